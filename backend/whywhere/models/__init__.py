@@ -1,0 +1,1 @@
+"""The one model interface, its loaders, built-in training and the confined host."""

@@ -1,0 +1,1 @@
+"""Bins, items and patterns, and counting them with bitsets."""

@@ -1,0 +1,1 @@
+"""Static figures of plain series and frames."""

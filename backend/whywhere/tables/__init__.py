@@ -1,0 +1,1 @@
+"""Reading tables, the kinds of their columns, and the samples."""

@@ -1,0 +1,1 @@
+"""Why did the model predict this row?"""

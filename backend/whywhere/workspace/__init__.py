@@ -1,0 +1,1 @@
+"""Everything that is stored: SQL tables, files, jobs and cached results."""
