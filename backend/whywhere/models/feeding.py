@@ -1,0 +1,146 @@
+"""Turn a table's columns back into the values that a model was fitted on.
+
+A CSV file forgets dtypes, and readers differ: the model may know `1`, `True` or `" Male"` where
+the table has `"1"`, `"True"` or `"Male"`. The work is done once per distinct value.
+"""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.types import is_numeric_dtype
+
+from whywhere.errors import ModelError
+from whywhere.models.signature import Input, InputKind
+from whywhere.tables.export import plain
+from whywhere.tables.kinds import factorize
+from whywhere.tables.labels import label_key, value_label
+
+# Our reader keeps these as written, but a model fitted after pandas.read_csv met them as missing.
+_READ_AS_MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "none", "null"})
+MISSING_CODE, UNSEEN_CODE = -1, -2
+
+
+def _reads_as_missing(value: object) -> bool:
+    return isinstance(value, str) and value.strip().lower() in _READ_AS_MISSING
+
+
+def as_number(value: Any) -> float | None:
+    """Return the number that a cell stands for, NaN if it is missing, or None if it is text."""
+    if _reads_as_missing(value):
+        return np.nan
+    try:
+        return float(label_key(value) if isinstance(value, str) else value)
+    except (TypeError, ValueError):
+        return None
+
+
+class Vocabulary:
+    """The categories that a model knows for one input."""
+
+    def __init__(self, categories: Iterable[Any]) -> None:
+        known = [(code, value) for code, value in enumerate(categories) if not pd.isna(value)]
+        self._by_label = {value_label(value): code for code, value in known}
+        self._by_key = {label_key(value): code for code, value in reversed(known)}
+        self._by_text = {value: code for code, value in known if isinstance(value, str)}
+        numbers = ((as_number(value), code) for code, value in known if not isinstance(value, str))
+        self._by_number = {number: code for number, code in numbers if number is not None}
+
+    def code_of(self, value: Any) -> int:
+        """Return the category's position, preferring the closest spelling."""
+        if value in self._by_text:
+            return self._by_text[value]
+        code = self._by_label.get(value_label(value), self._by_key.get(label_key(value)))
+        if code is not None:
+            return code
+        if _reads_as_missing(value):
+            return MISSING_CODE
+        number = as_number(value)
+        return UNSEEN_CODE if number is None else self._by_number.get(number, UNSEEN_CODE)
+
+
+class Feed:
+    """Converts columns for one input of a model."""
+
+    def __init__(
+        self, kind: InputKind, categories: NDArray[Any] | None = None, missing: Any = np.nan
+    ) -> None:
+        self.kind = kind
+        self.categories = categories
+        self.missing = missing
+
+    def describe(self, name: str) -> Input:
+        known = None if self.categories is None else [plain(value) for value in self.categories]
+        return Input(name, self.kind, known)
+
+    def convert(self, column: pd.Series) -> Any:
+        """Return the column as an array for the model."""
+        if self.kind == "number" or (self.kind == "mixed" and is_numeric_dtype(column.dtype)):
+            return _numbers(column)
+        if self.categories is None:
+            return column.array
+        codes, values = factorize(column)
+        known = np.array([*map(self._vocabulary.code_of, values.tolist()), MISSING_CODE])
+        if self.kind == "encoded":
+            return self._spelt_as_fitted(self.categories, values, known, column)[codes]
+        return pd.Categorical.from_codes(np.maximum(known, -1)[codes], dtype=self._dtype)
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary([] if self.categories is None else self.categories)
+
+    @cached_property
+    def _dtype(self) -> pd.CategoricalDtype:
+        return pd.CategoricalDtype(pd.Index(self.categories))
+
+    def _spelt_as_fitted(
+        self, categories: NDArray[Any], values: pd.Index, known: NDArray[Any], column: pd.Series
+    ) -> NDArray[Any]:
+        """Return each distinct value as the encoder spells it, then its missing value."""
+        numeric = categories.dtype.kind in "biuf"
+        as_text = any(isinstance(category, str) for category in categories[:1])
+        spelt = np.full(len(known), self.missing, dtype=object)
+        spelt[known >= 0] = categories[known[known >= 0]]
+        # What to do about an unseen value is the encoder's choice, so it must receive it.
+        for position in np.flatnonzero(known == UNSEEN_CODE):
+            value = values[position]
+            if numeric:
+                spelt[position] = _number(value, column)
+            else:
+                spelt[position] = value_label(value) if as_text else value
+        if not numeric:
+            return spelt
+        if (known[:-1] >= 0).all() and len(values) and not column.hasnans:
+            return spelt[:-1].astype(categories.dtype)
+        return spelt.astype(np.float64)
+
+
+def _number(value: Any, column: pd.Series) -> float:
+    number = as_number(value)
+    if number is None:
+        raise ModelError(
+            f"The model needs numbers in {column.name!r}, but found {value_label(value)!r}.",
+            column=str(column.name),
+        )
+    return number
+
+
+def _numbers(column: pd.Series) -> NDArray[Any]:
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
+        return column.to_numpy()
+    if is_numeric_dtype(column.dtype):
+        return column.to_numpy(np.float64, na_value=np.nan)
+    codes, values = factorize(column)
+    numbers: NDArray[Any] = np.array([*(_number(value, column) for value in values), np.nan])[codes]
+    return numbers
+
+
+def frame_of(arrays: dict[Any, Any]) -> pd.DataFrame:
+    """Wrap arrays without copying them, and without pandas turning objects into `str`."""
+    return pd.DataFrame(
+        {name: pd.Series(array, dtype=array.dtype, copy=False) for name, array in arrays.items()},
+        copy=False,
+    )

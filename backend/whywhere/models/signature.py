@@ -1,0 +1,61 @@
+"""What a model says about itself. It is plain data, so that it can leave the confined host."""
+
+from dataclasses import dataclass, field
+from typing import Literal, Protocol, runtime_checkable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Task = Literal["classification", "regression"]
+Floats = NDArray[np.float64]
+Scalar = bool | int | float | str | None
+
+# number:      numbers.
+# encoded:     plain values, which an encoder looks up among its categories.
+# categorical: a pandas `category` column, as XGBoost and LightGBM take.
+# mixed:       text becomes a `category` column and numbers stay numbers.
+# any:         whatever the table holds, because the step that reads it is opaque.
+InputKind = Literal["number", "encoded", "categorical", "mixed", "any"]
+
+
+@dataclass(frozen=True)
+class Input:
+    """One column that a model reads, with the categories that it was fitted on, if known."""
+
+    name: str
+    kind: InputKind = "any"
+    categories: list[Scalar] | None = None
+
+
+@dataclass(frozen=True)
+class Signature:
+    """A model's inputs and outputs.
+
+    `inputs` is None for a model that does not tell. `threshold` is the model's own, and applies
+    to the class at index `positive`.
+    """
+
+    task: Task
+    description: str
+    output: str
+    inputs: list[Input] | None = None
+    named: bool = True
+    classes: list[Scalar] = field(default_factory=list)
+    threshold: float | None = None
+    positive: int | None = None
+
+    @property
+    def width(self) -> int:
+        """The number of outputs per row."""
+        return len(self.classes) if self.task == "classification" else 1
+
+
+@runtime_checkable
+class Predictor(Protocol):
+    """A model in this process or in a host."""
+
+    signature: Signature
+
+    def run(self, frame: pd.DataFrame) -> Floats:
+        """Return `signature.width` outputs per row, given one column per input, in order."""
