@@ -1,0 +1,1 @@
+"""Timings beside peers, and the explanation-quality protocols. Run with `make bench`."""
