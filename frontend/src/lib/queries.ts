@@ -1,0 +1,112 @@
+import { notifications } from '@mantine/notifications';
+import {
+  keepPreviousData,
+  queryOptions,
+  useMutation,
+  useQuery,
+  useQueryClient,
+} from '@tanstack/react-query';
+
+import { api, unwrap, type Schema } from './api';
+
+export function useAbout() {
+  return useQuery({ queryKey: ['about'], queryFn: () => unwrap(api.GET('/api/about')) });
+}
+
+export function useDatasets() {
+  return useQuery({
+    queryKey: ['datasets'],
+    queryFn: () => unwrap(api.GET('/api/datasets')),
+    staleTime: 0,
+  });
+}
+
+export function inDataset(id: number) {
+  return { params: { path: { dataset_id: id } } };
+}
+
+export function inModel(id: number) {
+  return { params: { path: { model_id: id } } };
+}
+
+export function useDataset(id: number) {
+  return useQuery({
+    queryKey: ['dataset', id],
+    queryFn: () => unwrap(api.GET('/api/datasets/{dataset_id}', inDataset(id))),
+  });
+}
+
+export function useModels(datasetId: number) {
+  return useQuery({
+    queryKey: ['models', datasetId],
+    queryFn: () => unwrap(api.GET('/api/datasets/{dataset_id}/models', inDataset(datasetId))),
+    staleTime: 0,
+  });
+}
+
+export function useEvaluation(datasetId: number, modelId: number | undefined) {
+  const params = { ...inDataset(datasetId).params, query: { model_id: modelId } };
+  return useQuery({
+    queryKey: ['evaluation', datasetId, modelId],
+    queryFn: ({ signal }) =>
+      unwrap(api.GET('/api/datasets/{dataset_id}/evaluation', { params, signal })),
+  });
+}
+
+interface Paging {
+  offset: number;
+  limit: number;
+}
+
+export function rowsQuery(datasetId: number, query: Schema<'RowQuery'>, paging: Paging) {
+  const body = { query, ...paging };
+  return queryOptions({
+    queryKey: ['rows', datasetId, body],
+    queryFn: ({ signal }) =>
+      unwrap(
+        api.POST('/api/datasets/{dataset_id}/rows', { ...inDataset(datasetId), body, signal }),
+      ),
+    gcTime: 60_000,
+  });
+}
+
+export function useRows(datasetId: number, query: Schema<'RowQuery'>, paging: Paging) {
+  return useQuery({ ...rowsQuery(datasetId, query, paging), placeholderData: keepPreviousData });
+}
+
+/** A mutation whose failure is shown as a notification. */
+export function useAction<Variables = void, Result = unknown>(
+  act: (variables: Variables) => Promise<Result>,
+) {
+  return useMutation({
+    mutationFn: act,
+    onError: ({ message }) => notifications.show({ color: 'red', message, autoClose: 12_000 }),
+  });
+}
+
+/** Any result may depend on a setting, so a change drops them all and reloads those in view. */
+function useChange<Change>(send: (change: Change) => Promise<unknown>) {
+  const client = useQueryClient();
+  return useAction(async (change: Change) => {
+    await send(change);
+    client.removeQueries({ type: 'inactive' });
+    void client.invalidateQueries();
+    // The change is over once the settings show it, however long the results take.
+    await client.refetchQueries(
+      { predicate: ({ queryKey }) => /^(datasets?|models)$/.test(String(queryKey[0])) },
+      { cancelRefetch: false },
+    );
+  });
+}
+
+export function useChangeDataset(id: number) {
+  return useChange((body: Schema<'DatasetChange'>) =>
+    unwrap(api.PATCH('/api/datasets/{dataset_id}', { ...inDataset(id), body })),
+  );
+}
+
+export function useChangeModel(id: number) {
+  return useChange((body: Schema<'ModelChange'>) =>
+    unwrap(api.PATCH('/api/models/{model_id}', { ...inModel(id), body })),
+  );
+}
