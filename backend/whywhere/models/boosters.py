@@ -103,7 +103,7 @@ class _LightGBM(_Booster):
         if not objective:
             raise ModelError(
                 "This LightGBM model has a custom objective, so its scores have no known meaning. "
-                "Save a function that turns rows into probabilities, with cloudpickle."
+                "Wrap it in an object that has predict_proba and classes_."
             )
         classes = 2 if objective in ("binary", "cross_entropy") else 0
         if objective.startswith("multiclass"):

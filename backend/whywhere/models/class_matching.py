@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from whywhere.models.predictions import MAX_CLASSES, distinct_labels, listed, sorted_labels
-from whywhere.models.signature import Signature
+from whywhere.models.predictions import distinct_labels, listed, sorted_labels
+from whywhere.models.signature import MAX_CLASSES, Signature
 from whywhere.tables.kinds import factorize
 from whywhere.tables.labels import find_label, infer_positive, value_label
 

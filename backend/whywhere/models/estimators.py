@@ -13,7 +13,7 @@ from whywhere.models.signature import Floats, Signature
 from whywhere.models.tracing import deciders, first_reader, trace_inputs
 from whywhere.tables.export import plain
 
-_OUTPUTS = {
+OUTPUTS = {
     "predict_proba": "probability",
     "decision_function": "decision score, scaled to between 0 and 1",
     "predict": "predicted class, as 0 or 1",
@@ -22,7 +22,7 @@ _LONGEST_REASON = 600
 
 
 def is_estimator(model: Any) -> bool:
-    return not isinstance(model, type) and any(hasattr(model, method) for method in _OUTPUTS)
+    return not isinstance(model, type) and any(hasattr(model, method) for method in OUTPUTS)
 
 
 def reason_of(error: BaseException) -> str:
@@ -75,7 +75,7 @@ class Estimator:
         self.signature = Signature(
             task="classification" if self._classes else "regression",
             description=_describe(chain),
-            output=_OUTPUTS[self._method] if self._classes else "prediction",
+            output=OUTPUTS[self._method] if self._classes else "prediction",
             inputs=inputs if count else None,
             named=self._named or not count,
             classes=[plain(value) for value in self._classes],

@@ -81,7 +81,7 @@ def match(
     others = [name for name in table.columns if truth is None or name != truth.name]
     predictor = _predictor(model, table, others if chosen is None else chosen, truth)
     signature = predictor.signature
-    mapping = Mapping(signature.task, by_position=not signature.named)
+    mapping = Mapping(signature.task, by_position=not signature.named, notes=[*signature.notes])
     inputs = signature.inputs or [Input(name) for name in chosen or others]
     columns = _columns(signature, inputs, table, others, chosen, mapping)
     mapping.inputs = [InputMatch(one.name, name) for one, name in zip(inputs, columns, strict=True)]
@@ -138,7 +138,7 @@ def _columns(
     names = [one.name for one in inputs]
     found: list[str | None]
     if signature.named and (chosen is None or set(names) <= set(chosen)):
-        found = [_column_named(name, table) for name in names]
+        found = [column_named(name, table) for name in names]
         mapping.notes += [
             f"The model's input {name!r} is taken from the column {column!r}."
             for name, column in zip(names, found, strict=True)
@@ -163,7 +163,7 @@ def _columns(
     return [*found, *[None] * (len(names) - len(found))]
 
 
-def _column_named(name: str, table: pd.DataFrame) -> str | None:
+def column_named(name: str, table: pd.DataFrame) -> str | None:
     """Allow for LightGBM and ONNX, which put underscores for spaces and signs, then for case."""
     if name in table.columns:
         return name

@@ -1,7 +1,7 @@
 """Predictions for a whole table, from a model or from a column, and their match to the truth."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 from pandas.api.types import is_float_dtype, is_numeric_dtype
 
 from whywhere.errors import InputError, LimitError
-from whywhere.models.signature import Floats, Task
-from whywhere.tables.kinds import factorize, require_column
+from whywhere.models.signature import MAX_CLASSES, Floats, Task
+from whywhere.tables.kinds import factorize, holds_numbers, holds_whole_numbers, require_column
 from whywhere.tables.labels import find_label, infer_positive, label_key, value_label
 
 Codes = NDArray[np.signedinteger[Any]]
 
-MAX_CLASSES = 1_000
 # A numeric target with more values than this is a measurement, unless the user says otherwise.
 _MOST_NUMBERED_CLASSES = 20
 
@@ -39,6 +38,14 @@ class Predictions:
     features: list[str]
     threshold: float | None
     positive: int | None
+
+    def take(self, positions: NDArray[Any]) -> "Predictions":
+        """Return the predictions for some of the rows."""
+        return replace(
+            self,
+            outputs=None if self.outputs is None else self.outputs[positions],
+            codes=None if self.codes is None else self.codes[positions],
+        )
 
 
 @dataclass(frozen=True)
@@ -65,21 +72,37 @@ def distinct_labels(values: Sequence[Any]) -> list[Any]:
     return sorted_labels(list({label_key(one): one for one in reversed(values)}.values()))
 
 
-def task_of(truth: pd.Series, task: str | None = None) -> Task:
-    """Check the task that the user named, or tell it from the target's values."""
+def infer_task(target: pd.Series) -> Task:
+    """Tell a measurement from a label."""
+    if not holds_numbers(target):
+        return "classification"
+    most = _MOST_NUMBERED_CLASSES if holds_whole_numbers(target) else 2
+    return "classification" if target.nunique() <= most else "regression"
+
+
+def task_of(truth: pd.Series, task: str | None) -> Task:
+    """Check the task that the user named, or infer it."""
     if task is None:
-        if not is_numeric_dtype(truth.dtype):
-            return "classification"
-        values = factorize(truth)[1].to_numpy(np.float64)
-        whole = bool((values == np.round(values)).all())
-        few = len(values) <= (_MOST_NUMBERED_CLASSES if whole else 2)
-        return "classification" if few else "regression"
+        return infer_task(truth)
     if task == "classification":
         return "classification"
     if task != "regression":
         raise InputError(f"task={task!r} is unknown. Use 'classification' or 'regression'.")
     _require_numbers(truth)
     return "regression"
+
+
+def class_labels(target: pd.Series) -> list[str]:
+    """Return the target's classes in sorted order."""
+    return [value_label(value) for value in distinct_labels(_classes_in(target)[1])]
+
+
+def class_codes(column: pd.Series) -> tuple[Codes, list[Any]]:
+    """Return each row's position among the column's sorted classes (-1 if missing), and those."""
+    codes, values = _classes_in(column)
+    classes = distinct_labels(values)
+    position = {label_key(value): index for index, value in enumerate(classes)}
+    return _recode(codes, [position[label_key(value)] for value in values]), classes
 
 
 def positive_index(positive: Any, classes: Sequence[Any], *, needed: bool) -> int | None:
@@ -180,13 +203,12 @@ def from_column(
     fractional = is_float_dtype(given.dtype) and bool((given % 1 > 0).any())
     if threshold is not None or (fractional and not given.dropna().isin(truth.unique()).all()):
         return _from_probabilities(given, truth, positive, threshold)
-    codes, values = _classes_in(given)
-    classes = distinct_labels(values)
-    if positive is not None and find_label(positive, classes) is None:
+    codes, classes = class_codes(given)
+    if len(classes) < 2 or (positive is not None and find_label(positive, classes) is None):
         # The positive class may be one that is never predicted.
-        classes = distinct_labels([*classes, *_classes_in(truth)[1]])
-    position = {label_key(value): index for index, value in enumerate(classes)}
-    codes = _recode(codes, [position[label_key(value)] for value in values])
+        true = distinct_labels(_classes_in(truth)[1])
+        if any(find_label(one, true) is not None for one in classes):
+            classes += [one for one in true if find_label(one, classes) is None]
     index = positive_index(positive, classes, needed=False)
     return Predictions("classification", classes, None, codes, [], None, index)
 

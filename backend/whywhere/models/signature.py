@@ -7,6 +7,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from whywhere.errors import ModelError
+
+MAX_CLASSES = 1_000
+
 Task = Literal["classification", "regression"]
 Floats = NDArray[np.float64]
 Scalar = bool | int | float | str | None
@@ -44,6 +48,14 @@ class Signature:
     classes: list[Scalar] = field(default_factory=list)
     threshold: float | None = None
     positive: int | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        # A host can send anything, and pydantic turns this error into its own.
+        count = len(self.classes)
+        sound = 2 <= count <= MAX_CLASSES if self.task == "classification" else count == 0
+        if not sound or self.positive not in (None, *range(count)):
+            raise ModelError(f"A classifier needs 2 to {MAX_CLASSES:,} classes, not {count:,}.")
 
     @property
     def width(self) -> int:
