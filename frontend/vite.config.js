@@ -24,8 +24,6 @@ export default defineConfig({
   build: {
     outDir: '../backend/whywhere/web/static',
     emptyOutDir: true,
-    // The content security policy allows no fonts from data: URLs.
-    assetsInlineLimit: 0,
     chunkSizeWarningLimit: 800,
     reportCompressedSize: false,
   },

@@ -18,6 +18,7 @@ import { useAbout } from '@/lib/queries';
 
 import { ErrorBoundary } from './error-boundary';
 import { Locked } from './locked';
+import logo from './logo.svg';
 import classes from './shell.module.css';
 
 export function Shell() {
@@ -56,7 +57,7 @@ export function Frame({ navigation, children }: FrameProps) {
         <Group className={classes.width} mih={48} gap="md" wrap="nowrap">
           <Anchor component={Link} to="/" c="inherit" underline="never" flex="none">
             <Group gap={8}>
-              <img src="logo.svg" alt="" width={24} height={24} />
+              <img src={logo} alt="" width={24} height={24} />
               <Text fw={650}>whywhere</Text>
             </Group>
           </Anchor>
