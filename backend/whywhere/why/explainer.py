@@ -1,0 +1,153 @@
+"""The entry point of "why": explain single predictions of one model."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
+from typing import Any
+
+import pandas as pd
+
+from whywhere.errors import InputError
+from whywhere.models.binding import bind
+from whywhere.models.predictions import listed
+from whywhere.patterns.bins import check_bins
+from whywhere.tables.kinds import checked_table
+from whywhere.tables.labels import find_label, value_label
+from whywhere.why.background import Background, Row
+from whywhere.why.differences import differences
+from whywhere.why.explanation import Explanation, Prediction
+from whywhere.why.hybrids import Hybrids
+from whywhere.why.lace import Lace
+from whywhere.why.summary import Summary, summarize
+
+# Raise this whenever the same request may give another explanation: stored ones then expire.
+METHOD_VERSION = 1
+
+
+class Explainer:
+    """Explains a model's predictions, row by row, with LACE (Pastor and Baralis, 2019).
+
+    One explainer may be shared between threads. The same request always gives the same result.
+
+    Parameters
+    ----------
+    model
+        A fitted estimator or pipeline, a loaded model, or a function of a DataFrame.
+    background : DataFrame
+        Typical rows, usually the training data. Columns that the model does not read are ignored.
+    bins : dict, optional
+        Cuts by column, such as ``{"age": [24, 44]}``. Rules print these columns by their bins,
+        and other numbers by intervals fitted to the model.
+    random_state : int
+        Seeds every sample.
+    features, classes : list, optional
+        The columns that the model reads and the names of its classes, where it does not say.
+    threshold, positive : optional
+        Predict the class `positive` where its probability is at least `threshold`.
+
+    Examples
+    --------
+    >>> rows = pd.DataFrame({"owner": ["yes", "no"] * 50, "age": range(100)})
+    >>> def lend(table):
+    ...     return ((table["owner"] == "yes") & (table["age"] > 29)).astype(float)
+    >>> explanation = Explainer(lend, rows).lace({"owner": "yes", "age": 50})
+    >>> print(explanation.rules[0].pattern)
+    owner=yes, age>29
+    >>> explanation.differences.round(2).to_dict()
+    {'owner': 0.5, 'age': 0.3}
+    """
+
+    def __init__(
+        self,
+        model: Any,
+        background: pd.DataFrame,
+        *,
+        bins: Mapping[str, Sequence[float]] | str | None = None,
+        random_state: int = 0,
+        features: Sequence[str] | None = None,
+        classes: Sequence[Any] | None = None,
+        threshold: float | None = None,
+        positive: Any = None,
+    ) -> None:
+        table = checked_table(background, argument="background")
+        if not isinstance(random_state, Integral) or random_state < 0:
+            raise InputError(f"random_state={random_state!r} must be a whole number, 0 or more.")
+        cuts = check_bins(bins, table)
+        self._model = bind(
+            model, table, features=features, classes=classes, threshold=threshold, positive=positive
+        )
+        self._background = Background(self._model, table, cuts, int(random_state))
+        self._latest: tuple[Any, Lace] | None = None
+
+    def lace(
+        self, row: Row, for_class: Any = None, *, check: bool = True, k: int | None = None
+    ) -> Explanation:
+        """Explain the prediction for one row.
+
+        Parameters
+        ----------
+        row : Series or dict
+            It need not be in the background.
+        for_class : optional
+            The class whose probability the differences refer to. Default: the predicted class.
+        check : bool
+            Check the rules against the model. If false, return L3's local rules as they are.
+        k : int, optional
+            The number of neighbours. Default: chosen for this row.
+        """
+        index = self._class_index(for_class)
+        most = len(self._background.pool)
+        if k is not None and not (isinstance(k, Integral) and 1 <= k <= most):
+            raise InputError(f"k={k!r} must be a whole number of neighbours from 1 to {most:,}.")
+        hybrids = self._hybrids(row)
+        # Comparing classes asks about the same row again, which then needs no model call.
+        request = ([(cell.code, value_label(cell.value)) for cell in hybrids.cells], check, k)
+        latest = self._latest
+        if latest is None or latest[0] != request:
+            self._latest = latest = (request, Lace(hybrids, check=check, k=k and int(k)))
+        return latest[1].explanation(index)
+
+    def difference(self, row: Row, attributes: Sequence[str], for_class: Any = None) -> float:
+        """Return the prediction difference of omitting these attributes together: a user rule."""
+        index = self._class_index(for_class)
+        omitted = self._background.attributes(attributes)
+        hybrids = self._hybrids(row)
+        found = differences(hybrids, [omitted])[0]
+        if index is None:
+            index = int(self._model.decide(hybrids.own_output()[None])[0])
+        return float(found.mean[index])
+
+    def predict(self, row: Row) -> Prediction:
+        """Return the class and probabilities of one row, for one small model call."""
+        own, classes = self._hybrids(row).own_output(), self._model.classes
+        if not classes:
+            return Prediction(float(own[0]), pd.Series(dtype=float))
+        return Prediction(classes[self._model.decide(own[None])[0]], pd.Series(own, classes))
+
+    def summarize(self, rows: pd.DataFrame | Iterable[Row]) -> Summary:
+        """Explain each row for its predicted class, and average the results by class."""
+        if isinstance(rows, pd.DataFrame):
+            # Unlike iterrows, this keeps each column's type.
+            rows = checked_table(rows, argument="rows").to_dict("records")
+        return summarize([self.lace(row) for row in rows])
+
+    def __repr__(self) -> str:
+        rows, width = self._background.table.shape
+        return f"Explainer of {width:,} attributes, against {rows:,} background rows"
+
+    def _hybrids(self, row: Row) -> Hybrids:
+        return Hybrids(self._background, self._background.cells(row))
+
+    def _class_index(self, for_class: Any) -> int | None:
+        classes = self._model.classes
+        if for_class is None:
+            return None
+        if not classes:
+            raise InputError("This model predicts a number, so there is no class to explain.")
+        index = find_label(for_class, classes)
+        if index is None:
+            raise InputError(
+                f"The model has no class {value_label(for_class)!r}. "
+                f"Its classes are {listed(classes)}.",
+                code="unknown_class",
+            )
+        return index
