@@ -11,8 +11,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from whywhere.errors import InputError, LimitError
-from whywhere.tables.kinds import factorize, require_column
-from whywhere.tables.labels import MISSING, value_label
+from whywhere.tables.kinds import factorize, holds_numbers, require_column
+from whywhere.tables.labels import MISSING, is_missing, value_label
 
 FEW_VALUES = 10
 MAX_CUTS = 100
@@ -37,7 +37,7 @@ class CodedColumn:
 
     def code_of(self, value: Any) -> int:
         """Return the code of a raw value, or -1 if it has no label here."""
-        if pd.isna(value):
+        if is_missing(value):
             label = MISSING
         elif self.cuts is not None:
             number = value if isinstance(value, np.floating) else float(value)
@@ -47,11 +47,6 @@ class CodedColumn:
         else:
             label = value_label(value)
         return self.labels.index(label) if label in self.labels else -1
-
-
-def is_numeric(column: pd.Series) -> bool:
-    """Tell whether a column can be cut."""
-    return column.dtype.kind in "iuf"
 
 
 def default_cuts(column: pd.Series) -> list[float] | None:
@@ -64,7 +59,7 @@ def default_cuts(column: pd.Series) -> list[float] | None:
     >>> default_cuts(pd.Series([0] * 920 + list(range(1, 81))))
     [0.0]
     """
-    if not is_numeric(column):
+    if not holds_numbers(column):
         return None
     numbers = _numbers(column)
     ordered = np.sort(numbers[np.isfinite(numbers)])
@@ -146,7 +141,7 @@ def _code_numbers(name: str, numbers: NDArray[Any], cuts: list[float]) -> CodedC
 def code_values(name: str, codes: NDArray[Any], values: pd.Index) -> CodedColumn:
     """Code a column that `factorize` has already been through."""
     period = None
-    if values.dtype.kind == "M":
+    if values.inferred_type in ("datetime64", "date"):
         dates = pd.DatetimeIndex(values).tz_localize(None)
         period = next((p for p in "DMQ" if dates.to_period(p).nunique() <= MAX_PERIODS), "Y")
         texts = dates.to_period(period).astype(str).tolist()
@@ -191,7 +186,7 @@ def _checked_cuts(column: pd.Series, cuts: object) -> list[float]:
             f"not {cuts!r}.",
             column=name,
         )
-    if given and not is_numeric(column):
+    if given and not holds_numbers(column):
         raise InputError(f"{name!r} does not hold numbers, so it cannot be cut.", column=name)
     if len(given) > MAX_CUTS:
         raise LimitError(f"{name!r} has {len(given)} cuts; the limit is {MAX_CUTS}.", column=name)

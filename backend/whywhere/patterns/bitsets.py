@@ -28,6 +28,12 @@ def _popcount(_context: Any, _word: Any) -> Any:
 popcount: Callable[[Any], int] = intrinsic(_popcount)
 
 
+@kernel
+def lowest_bit(word: np.uint64) -> int:
+    """Return the place of the lowest set bit. LLVM makes one instruction of this."""
+    return popcount(~word & (word - np.uint64(1)))
+
+
 def pack(flags: NDArray[np.bool_]) -> Words:
     """Pack the last axis into words, padded with zeros.
 
@@ -35,6 +41,8 @@ def pack(flags: NDArray[np.bool_]) -> Words:
     [5]
     """
     packed = np.packbits(flags, axis=-1, bitorder="little")
+    if packed.shape[-1] % 8 == 0 and packed.flags.c_contiguous and packed.size:
+        return packed.view(np.uint64)
     words = np.zeros((*packed.shape[:-1], -(-packed.shape[-1] // 8)), np.uint64)
     words.view(np.uint8)[..., : packed.shape[-1]] = packed
     return words

@@ -1,0 +1,97 @@
+"""Counting a pattern's rows. Every algorithm counts here, so all of them agree to the last bit.
+
+Arrays are flat and come with an offset, and indices are unsigned: both let LLVM vectorise.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy import uint64
+from numpy.typing import NDArray
+
+from whywhere.patterns.bitsets import Words, kernel, lowest_bit, popcount
+from whywhere.patterns.layout import Layout
+from whywhere.patterns.tree import Tallies
+
+
+@kernel
+def count_cells(
+    mask: Words, bits: Words, start: int, bounds: NDArray[Any], counts: NDArray[Any], node: int
+) -> int:
+    """Count the rows of both `mask` and ``bits[start:]`` by cell, and return their total."""
+    total = 0
+    for cell in range(len(bounds) - 1):
+        rows = 0
+        for word in range(bounds[cell], bounds[cell + 1]):
+            rows += popcount(mask[uint64(word)] & bits[uint64(start + word)])
+        counts[uint64(node), cell] = rows
+        total += rows
+    return total
+
+
+@kernel
+def sum_values(
+    mask: Words,
+    bits: Words,
+    start: int,
+    words: int,
+    values: NDArray[Any],
+    first_value: int,
+    moments: NDArray[Any],
+    node: int,
+) -> None:
+    """Sum each outcome and its square over those same rows, always in the order of the rows."""
+    for outcome in range(len(values)):
+        total = squares = 0.0
+        for word in range(words):
+            rows = mask[uint64(word)] & bits[uint64(start + word)]
+            while rows:
+                value = values[outcome, uint64(first_value + 64 * word + lowest_bit(rows))]
+                total += value
+                squares += value * value
+                rows &= rows - uint64(1)
+        moments[node, 2 * outcome] = total
+        moments[node, 2 * outcome + 1] = squares
+
+
+@kernel
+def _count_paths(
+    paths: NDArray[Any],
+    bits: Words,
+    used: Words,
+    bounds: NDArray[Any],
+    values: NDArray[Any],
+    mask: Words,
+    counts: NDArray[Any],
+    moments: NDArray[Any],
+    origin: int,
+) -> None:
+    words = len(used)
+    for node in range(len(paths)):
+        for word in range(words):
+            mask[word] = used[word]
+        for place in range(paths.shape[1]):
+            if paths[node, place] >= 0:
+                start = paths[node, place] * words
+                for word in range(words):
+                    mask[word] &= bits[uint64(start + word)]
+        count_cells(mask, used, origin, bounds, counts, node)
+        sum_values(mask, used, origin, words, values, origin, moments, node)
+
+
+def count_patterns(paths: NDArray[Any], bits: Words, layout: Layout) -> Tallies:
+    """Count given patterns: each line of `paths` indexes `bits`, and -1 stands for no item."""
+    counts = np.empty((len(paths), len(layout.bounds) - 1), np.int32)
+    moments = np.empty((len(paths), 2 * len(layout.values)))
+    _count_paths(
+        paths.astype(np.int32, order="C"),
+        bits.ravel(),
+        layout.used,
+        layout.bounds,
+        layout.values,
+        np.empty_like(layout.used),
+        counts,
+        moments,
+        0,  # As a constant in the kernel, it would have the counters compiled a second time.
+    )
+    return Tallies(counts.T.astype(layout.count_type, order="C"), moments.T.copy())

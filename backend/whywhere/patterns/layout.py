@@ -1,0 +1,54 @@
+"""Which bit stands for which row.
+
+Rows are grouped by cell (of the confusion matrix, say), and each cell is padded to whole words.
+One AND of two bitsets, with a popcount for each cell's words, then yields every cell's count.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whywhere.patterns.bitsets import Words, pack, unpack
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Bit ``b`` is the table's row ``order[b]``; cell ``c`` has words ``bounds[c]:bounds[c + 1]``.
+
+    `used` has the bits that are not padding. `values` holds real outcomes, one line for each
+    (there may be none) and one number for each bit.
+    """
+
+    order: NDArray[np.int64]
+    bounds: NDArray[np.int64]
+    used: Words
+    values: NDArray[np.float64]
+
+    @property
+    def count_type(self) -> np.dtype[Any]:
+        """The narrowest type that holds any count of rows."""
+        return np.min_scalar_type(len(self.order))
+
+    def select(self, codes: NDArray[Any], wanted: NDArray[Any]) -> Words:
+        """Return one bitset for each wanted code of a column."""
+        arranged = codes.take(self.order)
+        bits = np.empty((len(wanted), len(self.used)), np.uint64)
+        for line, code in zip(bits, wanted.tolist(), strict=True):
+            np.bitwise_and(pack(arranged == code), self.used, out=line)
+        return bits
+
+    def positions(self, bits: Words) -> NDArray[np.int64]:
+        """Return the rows of a bitset, as ascending positions in the table."""
+        return np.sort(self.order[unpack(bits)])
+
+
+def lay_out(cells: NDArray[Any], cell_count: int, values: NDArray[np.float64]) -> Layout:
+    """Arrange the rows by their cell. Rows whose cell is -1 are left out."""
+    members = [np.flatnonzero(cells == cell) for cell in range(cell_count)]
+    bounds = np.cumsum([0, *(-(-len(rows) // 64) for rows in members)], dtype=np.int64)
+    order = np.full(64 * bounds[-1], -1, np.int64)
+    for start, rows in zip(64 * bounds[:-1], members, strict=True):
+        order[start : start + len(rows)] = rows
+    return Layout(order, bounds, pack(order >= 0), values.take(order, axis=1))

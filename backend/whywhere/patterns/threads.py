@@ -1,0 +1,48 @@
+"""Plain threads for work that releases the GIL."""
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import numba
+
+Result = TypeVar("Result")
+
+# Every mining thread has scratch space of its own, and the largest task bounds the gain.
+MAX_THREADS = 8
+
+
+def thread_count() -> int:
+    """Follow NUMBA_NUM_THREADS, which defaults to the cores that this process may use."""
+    return min(int(numba.config.NUMBA_NUM_THREADS), MAX_THREADS)
+
+
+def in_threads(tasks: Sequence[Callable[[], Result]], *, worthwhile: bool = True) -> list[Result]:
+    """Run the tasks and return their results in order. After a failure no more are started.
+
+    The calling thread works too, and the first task is always its own.
+    """
+    results: dict[int, Result] = {}
+    failures: dict[int, BaseException] = {}
+    waiting = iter(range(1, len(tasks)))
+
+    def work(index: int | None) -> None:
+        while index is not None and not failures:
+            try:
+                results[index] = tasks[index]()
+            except BaseException as error:  # noqa: BLE001 - raised again below
+                failures[index] = error
+            index = next(waiting, None)
+
+    helpers = [
+        threading.Thread(target=work, args=(next(waiting, None),), daemon=True)
+        for _ in range(min(thread_count(), len(tasks)) - 1 if worthwhile else 0)
+    ]
+    for helper in helpers:
+        helper.start()
+    work(0 if tasks else None)
+    for helper in helpers:
+        helper.join()
+    if failures:
+        raise failures.pop(min(failures))
+    return [results[index] for index in range(len(tasks))]

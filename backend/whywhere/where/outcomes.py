@@ -1,0 +1,135 @@
+"""The outcome function (§6.1.1, §6.5.1): what each row adds to its subgroups."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from whywhere.errors import InputError
+from whywhere.models.predictions import Aligned, Predictions, align, listed, positive_index
+from whywhere.patterns.layout import Layout, lay_out
+from whywhere.tables.kinds import holds_numbers
+from whywhere.where.metrics import CELLS, CONFUSED, METRICS, TN
+
+# Sums of squares of larger numbers would overflow.
+LARGEST = 1e140
+SAMPLE_ROWS = 4096
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How to read the tallies of a search.
+
+    `cells` names the lines of the counts. `centres` has a key for each real outcome, in the order
+    of the moments: its values were summed less this number, so that a large offset cannot swamp
+    their variance. `scales` has their typical distance from it. `subject` is what a mean is of.
+    """
+
+    cells: list[str]
+    classes: list[str] = field(default_factory=list)
+    positive: str | None = None
+    centres: dict[str, float] = field(default_factory=dict)
+    scales: dict[str, float] = field(default_factory=dict)
+    subject: str | None = None
+
+    @property
+    def metrics(self) -> list[str]:
+        if self.centres:
+            return list(self.centres)
+        if self.positive is None:
+            return ["error", "accuracy"]
+        return [name for name, metric in METRICS.items() if metric.is_rate]
+
+
+@dataclass(frozen=True, eq=False)
+class Observed:
+    """An outcome, row by row. `labels` is for classification only."""
+
+    outcome: Outcome
+    layout: Layout
+    labels: Aligned | None = None
+
+
+def observe_predictions(truth: pd.Series, predictions: Predictions, positive: Any) -> Observed:
+    """Compare predictions with the truth: by confusion cell, or by the size of the error."""
+    if predictions.task == "classification" or predictions.outputs is None:
+        return _observe_classes(truth, predictions, positive)
+    if len(truth) != len(predictions.outputs):
+        raise InputError(
+            f"There are {len(predictions.outputs):,} predictions for {len(truth):,} rows."
+        )
+    with np.errstate(over="ignore", invalid="ignore"):
+        errors = predictions.outputs[:, 0] - numbers_of(truth)
+        values = {"mae": np.abs(errors), "mse": errors**2, "bias": errors}
+    return observe_numbers(values, f"error in {truth.name}")
+
+
+def _observe_classes(truth: pd.Series, predictions: Predictions, positive: Any) -> Observed:
+    labels = align(truth, predictions)
+    actual, predicted, classes = labels.actual, labels.predicted, labels.classes
+    known = (actual >= 0) & (predicted >= 0)
+    if not known.any():
+        raise InputError(f"No row has both a value of {truth.name!r} and a prediction.")
+    only = actual[known.argmax()]
+    if not ((actual != only) & (actual >= 0)).any():
+        raise InputError(
+            f"The target {truth.name!r} has one class only, {listed([classes[only]])}. "
+            "It takes two or more to tell how a model errs.",
+            column=str(truth.name),
+        )
+    index = predictions.positive if positive is None else None
+    if index is None:
+        index = positive_index(positive, classes, needed=False)
+    wrong = actual != predicted
+    if index is None:
+        names, cells = [TN, CONFUSED], wrong.view(np.int8)
+    else:
+        names = list(CELLS if len(classes) > 2 else CELLS[:4])
+        cells = 2 * (actual == index).view(np.int8) + (predicted == index).view(np.int8)
+        cells[wrong & (cells == 0)] = CELLS.index(CONFUSED)
+    cells[~known] = -1
+    outcome = Outcome(names, classes, None if index is None else classes[index])
+    return Observed(outcome, lay_out(cells, len(names), np.empty((0, len(cells)))), labels)
+
+
+def numbers_of(column: pd.Series) -> NDArray[np.float64]:
+    """Return a column of numbers or booleans as floats, with NaN where one is missing."""
+    column = column.infer_objects()
+    if not holds_numbers(column) and column.dtype.kind != "b":
+        raise InputError(
+            f"{column.name!r} must hold numbers, but it holds "
+            f"{listed(column.dropna().head(3).tolist())}.",
+            column=str(column.name),
+        )
+    return column.to_numpy(np.float64, na_value=np.nan)
+
+
+def observe_numbers(values: dict[str, NDArray[np.float64]], subject: str) -> Observed:
+    """Take real outcomes by metric. They are NaN in the same rows, which are left out."""
+    stacked = np.stack(list(values.values()))
+    known = ~np.isnan(stacked[0])
+    if not known.any():
+        raise InputError(f"No row has a number for the {subject}.")
+    if np.nanmax(np.abs(stacked)) > LARGEST:
+        row = np.argmax((np.abs(stacked) > LARGEST).any(axis=0))
+        raise InputError(
+            f"The {subject} is infinite, or too large to average, in row {row} (counted from 0)."
+        )
+    centres, scales = {}, {}
+    for name, line in zip(values, stacked, strict=True):
+        present = line[known]
+        centres[name] = _middle(present)
+        line -= centres[name]
+        distances = np.abs(present[present != centres[name]] - centres[name])
+        scales[name] = 2.0 ** math.frexp(_middle(distances) if len(distances) else 1)[1]
+    outcome = Outcome(["all"], centres=centres, scales=scales, subject=subject)
+    return Observed(outcome, lay_out(known.view(np.int8) - 1, 1, stacked))
+
+
+def _middle(numbers: NDArray[np.float64]) -> float:
+    """Return one of the numbers, near their median. Whole numbers less that one stay exact."""
+    sample = np.sort(numbers[:: 1 + len(numbers) // SAMPLE_ROWS])
+    return float(sample[len(sample) // 2])

@@ -1,0 +1,305 @@
+"""The result of `explore`."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from whywhere.models.scores import Confusion, confusion
+from whywhere.patterns.bitsets import unpack
+from whywhere.patterns.counting import count_patterns
+from whywhere.patterns.threads import in_threads
+from whywhere.patterns.tree import Nodes
+from whywhere.plots.bars import bar_plot
+from whywhere.tables.export import plain, records
+from whywhere.where import corrective, storage
+from whywhere.where.checks import check_whole
+from whywhere.where.marginals import LEADERS, Marginals, measure_marginals
+from whywhere.where.metrics import METRICS
+from whywhere.where.mined import Mined
+from whywhere.where.query import Page, Query, matching, scattered, sort_keys
+from whywhere.where.selection import window
+from whywhere.where.sentence import describe_in_words
+from whywhere.where.subsets import Lattice, build_lattice, shapley_values
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+AnyPattern = Mapping[str, Any]
+
+
+class Subgroups:
+    """Every frequent pattern of a table, measured for every metric of the outcome.
+
+    Wherever `metric` is left out, it is `default_metric`. Any dict can stand for a pattern, which
+    need not be frequent. Threads may share one result.
+
+    Attributes
+    ----------
+    metrics, attributes : list of str
+    set_aside : dict
+        The columns that were not used as attributes, each with the reason.
+    cuts : dict
+        The cuts of each binned attribute.
+    rows_used, rows_left_out : int
+        A row without a label, prediction or score is left out.
+    positive : str or None
+        The class that rates such as ``fpr`` refer to.
+    """
+
+    def __init__(self, mined: Mined, marginals: dict[str, Marginals] | None = None) -> None:
+        self._mined, self._analysed = mined, marginals or {}
+        outcome = mined.observed.outcome
+        self.metrics = outcome.metrics
+        self.default_metric = "error" if outcome.classes else self.metrics[0]
+        self.positive = outcome.positive
+        self.attributes = list(mined.items.cuts)
+        self.cuts = {name: list(cuts) for name, cuts in mined.items.cuts.items() if cuts}
+        self.set_aside = dict(mined.set_aside)
+        self.min_support = mined.min_support
+        self.rows_used, self.rows_left_out = mined.rows, len(mined.table) - mined.rows
+
+    def __len__(self) -> int:
+        return len(self._mined.tree) - 1
+
+    def __repr__(self) -> str:
+        lines = [
+            f"<Subgroups: {len(self):,} patterns of {len(self.attributes)} attributes "
+            f"in {self.rows_used:,} rows, at support {self.min_support}>"
+        ]
+        if self.rows_left_out:
+            lines.append(f"Rows left out for lack of an outcome: {self.rows_left_out:,}.")
+        lines += [f"{name!r} is set aside: {why}." for name, why in self.set_aside.items()]
+        return "\n".join(lines)
+
+    def overall(self, metric: str | None = None) -> float:
+        """Return the metric over all rows."""
+        return self._mined.statistic(metric or self.default_metric).overall
+
+    def table(
+        self,
+        metric: str | None = None,
+        *,
+        prune: float | None = None,
+        containing: AnyPattern | None = None,
+        limit: int | None = None,
+        min_length: int | None = None,
+        max_length: int | None = None,
+        min_support: float | None = None,
+        sign: Literal["positive", "negative"] | None = None,
+        sort: str = "divergence",
+        descending: bool = True,
+        also: Sequence[str] = (),
+    ) -> pd.DataFrame:
+        """Return the patterns, highest divergence first.
+
+        Parameters
+        ----------
+        prune : float, optional
+            Drop a pattern if one of its items changes the divergence by this much or less.
+        containing : dict, optional
+            Keep this pattern and its supersets.
+        limit : int, optional
+            Return the first rows only, which is much faster on a large result.
+        min_length, max_length, min_support, sign : optional
+            Keep the patterns within these bounds, or whose divergence has this sign.
+        sort : str
+            A numeric column. Undefined values come last, whether `descending` or not.
+        also : list of str
+            Other metrics, which add columns such as ``fnr_rate``, ``fnr_divergence``, ``fnr_t``.
+
+        Returns
+        -------
+        DataFrame
+            pattern, length, count, support, denominator, rate, divergence, t
+        """
+        filters = (prune, containing, min_length, max_length, min_support, sign)
+        query = Query(metric or self.default_metric, *filters, sort, descending, also)
+        keys = sort_keys(self._mined, query)
+        return self._frame(query, window(self._matching(query), keys, *_span(0, limit)))
+
+    def page(self, query: Query, *, offset: int = 0, limit: int | None) -> Page:
+        """Return part of `table`, with `corrective`: whether the pattern has a corrective item."""
+        keep = self._matching(query)
+        nodes = window(keep, sort_keys(self._mined, query), *_span(offset, limit))
+        marks = unpack(self._marginals(query.metric).corrected)[nodes]
+        return Page(int(np.count_nonzero(keep)), self._frame(query, nodes).assign(corrective=marks))
+
+    def points(self, query: Query, *, limit: int) -> pd.DataFrame:
+        """Return patterns for a scatter: all if few, else the extremes and an even spread."""
+        check_whole("limit", limit, least=0)
+        return self._frame(query, scattered(self._mined, query, self._matching(query), limit))
+
+    def items(self) -> pd.DataFrame:
+        """Return the frequent items by attribute, commonest first: attribute, value, count."""
+        items = self._mined.items
+        frame = self._item_frame().assign(count=items.counts)
+        order = np.lexsort([items.label_rank[:-1], -items.counts, items.attribute])
+        return frame.iloc[order].reset_index(drop=True)
+
+    def describe(self, pattern: AnyPattern, metric: str | None = None) -> dict[str, Any]:
+        """Return one pattern's row of the table."""
+        resolved, bits = self._mined.resolve(pattern)
+        tallies = count_patterns(np.arange(len(bits))[None], bits, self._mined.observed.layout)
+        columns = self._mined.columns([resolved], tallies, metric or self.default_metric)
+        return {name: values.item() for name, values in columns.items()}
+
+    def sentence(self, pattern: AnyPattern, metric: str | None = None) -> str:
+        """Say in one sentence how the subgroup differs."""
+        statistic = self._mined.statistic(metric or self.default_metric)
+        row = self.describe(pattern, metric)
+        return describe_in_words(row, statistic, self._mined.observed.outcome)
+
+    def positions(self, pattern: AnyPattern) -> NDArray[np.int64]:
+        """Return the positions of the subgroup's rows in the table, without those left out."""
+        layout = self._mined.observed.layout
+        bits = self._mined.resolve(pattern)[1]
+        return layout.positions(layout.used & np.bitwise_and.reduce(bits, axis=0))
+
+    def rows(self, pattern: AnyPattern) -> pd.DataFrame:
+        """Return the subgroup's rows."""
+        return self._mined.table.iloc[self.positions(pattern)]
+
+    def confusion(self, pattern: AnyPattern) -> Confusion | None:
+        """Return the subgroup's confusion matrix, or None if the outcome has no classes."""
+        labels = self._mined.observed.labels
+        return None if labels is None else confusion(labels, self.positions(pattern))
+
+    def shapley(self, pattern: AnyPattern, metric: str | None = None) -> pd.Series:
+        """Split the pattern's divergence among its items (Eq. 6.7), indexed by attribute."""
+        return shapley_values(self._mined, pattern, metric or self.default_metric)
+
+    def lattice(self, pattern: AnyPattern, metric: str | None = None) -> Lattice:
+        """Return all subsets of the pattern, and the steps between them (§6.4.4)."""
+        return build_lattice(self._mined, pattern, metric or self.default_metric)
+
+    def global_divergence(self, metric: str | None = None) -> pd.DataFrame:
+        """Return each item's effect in all contexts (Eq. 6.10) and alone, highest first.
+
+        The columns are attribute, value, global and individual.
+        """
+        statistic = self._mined.statistic(metric or self.default_metric)
+        frame = self._item_frame()
+        influence = self._marginals(statistic.metric.name).influence
+        alone = statistic.columns(self._mined.tallies[1 : 1 + len(frame)])["divergence"]
+        influence = 0.0 - influence if statistic.metric.complement_of else influence
+        frame["global"], frame["individual"] = np.where(np.isnan(alone), np.nan, influence), alone
+        order = np.lexsort([self._mined.items.label_rank[:-1], -frame["global"]])
+        return frame.iloc[order].reset_index(drop=True)
+
+    def corrective_items(
+        self,
+        metric: str | None = None,
+        *,
+        pattern: AnyPattern | None = None,
+        limit: int | None = None,
+    ) -> pd.DataFrame:
+        """Return the items that bring a divergence nearer to zero, largest factor first.
+
+        The columns are pattern, attribute, value, before, after, factor and t. With `pattern`,
+        only that pattern's are listed.
+        """
+        metric = metric or self.default_metric
+        return self.corrective_page(metric, pattern=pattern, limit=limit).table
+
+    def corrective_page(
+        self, metric: str, *, pattern: AnyPattern | None = None, offset: int = 0, limit: int | None
+    ) -> Page:
+        """Return part of `corrective_items`."""
+        mined, (start, stop) = self._mined, _span(offset, limit)
+        shown, statistic = mined.statistic(metric), mined.statistic(self._analysed_as(metric))
+        if pattern is None:
+            marginals = self._marginals(metric)
+            total = int(marginals.corrections[0])
+            if len(marginals.leaders) == LEADERS < stop and start < total:
+                marginals = measure_marginals(mined, statistic, stop)
+            # The k strongest steps end in the k nodes whose own strongest steps are strongest.
+            steps = corrective.steps_into(mined, marginals.leaders[:stop])
+            steps = corrective.ranked_corrections(mined, statistic, steps)
+        else:
+            steps = corrective.steps_from(mined, pattern)
+            steps = corrective.ranked_corrections(mined, statistic, steps)
+            total = steps.shape[1]
+        return Page(total, corrective.corrective_table(mined, shown, steps[:, start:stop]))
+
+    def to_dict(self, metric: str | None = None, *, limit: int | None = 100) -> dict[str, Any]:
+        """Return the settings, the overall values and the leading patterns as strict JSON."""
+        facts = ("min_support", "rows_used", "rows_left_out", "positive")
+        names = (*facts, "attributes", "cuts", "set_aside")
+        return {name: plain(getattr(self, name)) for name in names} | {
+            "patterns": len(self),
+            "overall": plain({name: self.overall(name) for name in self.metrics}),
+            "metric": metric or self.default_metric,
+            "table": records(self.table(metric, limit=limit)),
+        }
+
+    def plot(
+        self,
+        metric: str | None = None,
+        *,
+        pattern: AnyPattern | None = None,
+        prune: float | None = None,
+        limit: int = 10,
+        ax: "Axes | None" = None,
+    ) -> "Axes":
+        """Draw the most divergent patterns as bars or, given a `pattern`, its Shapley values."""
+        title = METRICS[self._mined.statistic(metric or self.default_metric).metric.name].title
+        if pattern is None:
+            top = self.table(metric, prune=prune, limit=limit)
+            values, heading = top.set_index("pattern")["divergence"], "Most divergent subgroups"
+        else:
+            values = self.shapley(pattern, metric).sort_values(ascending=False)
+            heading = str(self._mined.resolve(pattern)[0])
+        return bar_plot(values, title=heading, label=f"Divergence of the {title}", ax=ax)
+
+    def save(self, directory: str | Path) -> None:
+        """Write the result, with every metric's pruning and corrections worked out beforehand."""
+        folder = Path(directory)
+        storage.prepare(folder)
+        analysed = list(dict.fromkeys(map(self._analysed_as, self.metrics)))
+
+        def write(metric: str) -> None:
+            storage.save_arrays(folder, metric, self._marginals(metric, keep=False))
+
+        in_threads([partial(write, metric) for metric in analysed], worthwhile=len(self) > 10_000)
+        storage.save_mined(folder, self._mined, analysed)
+
+    @classmethod
+    def load(cls, directory: str | Path, table: pd.DataFrame) -> "Subgroups":
+        """Open a saved result. `table` is the one that was explored."""
+        return cls(*storage.load_mined(Path(directory), table))
+
+    def _analysed_as(self, metric: str) -> str:
+        return self._mined.statistic(metric).metric.complement_of or metric
+
+    def _marginals(self, metric: str, *, keep: bool = True) -> Marginals:
+        name = self._analysed_as(metric)
+        found = self._analysed.get(name) or measure_marginals(
+            self._mined, self._mined.statistic(name)
+        )
+        return self._analysed.setdefault(name, found) if keep else found
+
+    def _matching(self, query: Query) -> NDArray[np.bool_]:
+        margins = None if query.prune is None else self._marginals(query.metric).smallest
+        return matching(self._mined, query, margins)
+
+    def _frame(self, query: Query, nodes: Nodes) -> pd.DataFrame:
+        mined = self._mined
+        columns = mined.columns(
+            mined.patterns(nodes), mined.tallies[nodes], query.metric, query.also
+        )
+        return pd.DataFrame(columns, copy=False)
+
+    def _item_frame(self) -> pd.DataFrame:
+        return pd.DataFrame(self._mined.items.pairs, columns=["attribute", "value"], dtype="str")
+
+
+def _span(offset: int, limit: int | None) -> tuple[int, int]:
+    check_whole("offset", offset, least=0)
+    if limit is not None:
+        check_whole("limit", limit, least=0)
+    return offset, 2**62 if limit is None else offset + limit
