@@ -10,7 +10,6 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pandas as pd
-
 from datasets import generated, published
 
 DATA = Path(__file__).parent / "data"

@@ -20,8 +20,8 @@ Codes = NDArray[np.signedinteger[Any]]
 _FEW_VALUES = 20
 # In a shorter table, 1, 2, 3, ... may well be a measurement.
 _ROW_COUNTER_ROWS = 500
-_ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid|guid)$|^id[^a-z])|[a-z](Id|ID)$")
-_SERIAL_NAME = re.compile(r"(^|[^a-z])(no|nr|number|key|code|index|row|unnamed: 0)\.?$|^#$", re.I)
+_ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid|guid)$|^id[^a-z])|[a-z](Id|ID)$|^Unnamed: 0$")
+_SERIAL_NAME = re.compile(r"(^|[^a-z])(no|nr|number|key|code|index|row)\.?$|^#$", re.I)
 _SET_ASIDE_REASONS = {
     "identifier": "it is an identifier",
     "text": "it is free text",
@@ -73,8 +73,8 @@ def column_kind(column: pd.Series, values: pd.Index | None = None) -> Kind:
         return "constant"
     if holds_numbers(column):
         return _number_kind(column)
-    if isinstance(column.dtype, pd.CategoricalDtype) and len(values) <= _FEW_VALUES:
-        return "category"
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return "identifier" if len(values) == len(column) > _FEW_VALUES else "category"
     if values.inferred_type in ("datetime64", "datetime", "date"):
         return "date"
     if column.dtype == object and holds_numbers(values.infer_objects()):

@@ -7,6 +7,8 @@ from typing import Literal
 import pandas as pd
 
 from whywhere.errors import InputError
+from whywhere.tables.limits import Limits
+from whywhere.tables.reading import read_table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -195,4 +197,4 @@ def load_sample(name: str) -> pd.DataFrame:
     >>> load_sample("compas").shape
     (6172, 8)
     """
-    return pd.read_csv(sample_path(name), float_precision="round_trip")
+    return read_table(sample_path(name), limits=Limits())
