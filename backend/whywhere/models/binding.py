@@ -6,10 +6,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
 
 from whywhere.errors import InputError, ModelError
-from whywhere.models.functions import Function
 from whywhere.models.mapping import Match, match
 from whywhere.models.predictions import (
     Codes,
@@ -20,21 +18,11 @@ from whywhere.models.predictions import (
     listed,
     positive_index,
 )
-from whywhere.models.signature import Floats, Input, Predictor, Task
-from whywhere.tables.kinds import checked_table, factorize
+from whywhere.models.signature import Floats, Predictor, Task
+from whywhere.tables.kinds import checked_table
 
-_CHUNK_ROWS = 20_000
+_CHUNK_ROWS = 10_000
 _ROUNDING = 1e-5  # Models that compute in float32 overshoot 0 and 1 a little.
-_BOOLEANS = {
-    "True": True,
-    "TRUE": True,
-    "true": True,
-    "False": False,
-    "FALSE": False,
-    "false": False,
-}
-
-Restore = Callable[[pd.Series], pd.Series]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,13 +41,13 @@ class BoundModel:
     output: str
     notes: list[str]
     _predictor: Predictor = field(repr=False)
-    _restores: dict[str, Restore] = field(repr=False)
+    _restores: dict[str, Callable[[pd.Series], Any]] = field(repr=False)
 
     def outputs(self, frame: pd.DataFrame) -> Floats:
         """Return a row of outputs for each row: one per class, or one for a regressor."""
-        expected = (len(frame), self._predictor.signature.width)
+        signature = self._predictor.signature
         if not len(frame):
-            return np.empty(expected)
+            return np.empty((0, signature.width))
         if absent := [name for name in self.features if name not in frame.columns]:
             raise InputError(f"The model needs {listed(absent)}, which the table lacks.")
         rows = frame[self.features]
@@ -68,11 +56,7 @@ class BoundModel:
             if (restored := restore(column)) is not column:
                 rows[name] = restored
         outputs = self._predictor.run(rows)
-        if outputs.shape != expected:
-            raise ModelError(
-                f"The model answered with an array of shape {outputs.shape}, but {expected[1]} "
-                f"for each of {expected[0]:,} rows were expected."
-            )
+        signature.check_shape(outputs, len(frame))
         if not np.isfinite(outputs).all():
             failed = np.count_nonzero(~np.isfinite(outputs).all(axis=1))
             raise ModelError(
@@ -162,12 +146,6 @@ def bind(
             threshold = _seen_from(index, own_threshold, own_positive, len(found.classes))
     elif threshold is not None:
         raise InputError("A threshold applies to classes, but this model predicts a number.")
-    inputs = signature.inputs or [Input(name) for name in columns]
-    restores = {
-        name: _restore(wanted, table[name], found.predictor)
-        for wanted, name in zip(inputs, columns, strict=True)
-        if wanted.kind != "number" and wanted.categories is None
-    }
     return BoundModel(
         task=signature.task,
         features=columns,
@@ -177,7 +155,7 @@ def bind(
         output=signature.output,
         notes=found.mapping.notes,
         _predictor=found.predictor,
-        _restores=restores,
+        _restores=found.restores,
     )
 
 
@@ -208,26 +186,3 @@ def _seen_from(positive: int | None, threshold: float, owner: int | None, classe
         raise InputError("The threshold belongs to another class. Give one for this class too.")
     # A row exactly on the threshold still goes to the owner.
     return min(1.0, 1 - threshold + 1e-12)
-
-
-def _restore(wanted: Input, original: pd.Series, predictor: Predictor) -> Restore:
-    """Return a conversion to the same dtype on every call, for an input that names none."""
-    dtype: Any = original.dtype
-    if wanted.kind == "categorical" and not isinstance(dtype, pd.CategoricalDtype):
-        if not is_numeric_dtype(dtype):
-            dtype = pd.CategoricalDtype(factorize(original)[1].sort_values())
-    elif isinstance(dtype, pd.StringDtype) and not isinstance(predictor, Function):
-        # pandas reads such a column as booleans, so those are what the model was fitted on.
-        words = list(_BOOLEANS)
-        if original.head(1).isin(words).all() and original.isin(words).all():
-            return lambda column: column.astype(object).map(_BOOLEANS)
-
-    def restore(column: pd.Series) -> pd.Series:
-        if isinstance(dtype, pd.CategoricalDtype):
-            # Unordered categories compare equal in any order, so astype would leave them.
-            return column.astype("category").cat.set_categories(dtype.categories, dtype.ordered)
-        if isinstance(column.dtype, pd.CategoricalDtype):
-            return column.astype(dtype)
-        return column
-
-    return restore

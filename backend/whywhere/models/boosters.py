@@ -2,11 +2,11 @@
 
 import json
 import re
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from whywhere.errors import ModelError
 from whywhere.models.feeding import Feed
@@ -29,25 +29,41 @@ def booster_feeds(model: Any) -> list[Feed] | None:
     return None
 
 
-def _array(categories: list[Any]) -> NDArray[Any]:
-    return pd.Index(categories).to_numpy()
-
-
 def _xgboost_feeds(booster: Any) -> list[Feed]:
     types = booster.feature_types or ["float"] * booster.num_features()
-    known: list[Any] = [None] * len(types)
+    known = [None] * len(types)
     # XGBoost stores the categories since 3.1.
     if "c" in types and hasattr(booster, "get_categories"):
         stored = booster.get_categories(export_to_arrow=True)
         if not stored.empty():
-            known = [
-                None if values is None else values.to_numpy(zero_copy_only=False)
-                for _, values in stored.to_arrow()
-            ]
+            known = [values for _, values in stored.to_arrow()]
     return [
-        Feed("categorical", values) if kind == "c" else Feed("number")
+        _xgboost_categories(values) if kind == "c" else Feed("number")
         for kind, values in zip(types, known, strict=True)
     ]
+
+
+def _xgboost_categories(values: Any) -> Feed:
+    if values is None:
+        return Feed("categorical")
+    if values.type == "string":
+        _, offsets, text = (
+            None if part is None else part.to_pybytes() for part in values.buffers()
+        )
+        if text and offsets and not text.isascii() and _xgboost_counts_letters():
+            letters = text.decode(errors="ignore")
+            spans = pairwise(np.frombuffer(offsets, np.int32).tolist())
+            return Feed("categorical", stumps=[(letters[a:b], b - a) for a, b in spans])
+    return Feed("categorical", values.to_numpy(zero_copy_only=False))
+
+
+def _xgboost_counts_letters() -> bool:
+    """XGBoost 3.2 keeps as many bytes of the joined categories as they have letters."""
+    import xgboost
+
+    matrix = xgboost.DMatrix(pd.DataFrame({"x": pd.Categorical(["é"])}), enable_categorical=True)
+    stored: Any = matrix.get_categories(export_to_arrow=True).to_arrow()[0][1]
+    return bool(stored.buffers()[2].size == 1)
 
 
 def _lightgbm_setting(booster: Any, pattern: str) -> str:
@@ -64,7 +80,7 @@ def _lightgbm_feeds(booster: Any) -> list[Feed]:
     positions = sorted(int(position) for position in declared.split(",") if position)
     if len(positions) == len(lists):
         for position, categories in zip(positions, lists, strict=True):
-            feeds[position] = Feed("categorical", _array(categories))
+            feeds[position] = Feed("categorical", pd.Index(categories).to_numpy())
         return feeds
     # LightGBM does not record which columns were ordered categories, but it recodes by value
     # whatever arrives as a category, and refuses a wrong number of such columns.

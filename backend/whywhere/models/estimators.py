@@ -9,6 +9,7 @@ import pandas as pd
 from whywhere.errors import InputError, ModelError
 from whywhere.models.boosters import as_estimator, has_invented_names
 from whywhere.models.feeding import Feed, frame_of
+from whywhere.models.forests import forest_probabilities, is_plain_forest
 from whywhere.models.signature import Floats, Signature
 from whywhere.models.tracing import deciders, first_reader, trace_inputs
 from whywhere.tables.export import plain
@@ -60,7 +61,7 @@ class Estimator:
         count = getattr(reader, "n_features_in_", None) if names is None else len(names)
         self._named = names is not None
         self._names: list[Any] = list(range(count or 0)) if names is None else list(map(str, names))
-        self._feeds = trace_inputs(model, len(self._names))
+        self._feeds = trace_inputs(model, self._names)
         if not self._named:
             # Positions count, so the user names even the columns that the model drops.
             self._feeds = [feed or Feed("any") for feed in self._feeds]
@@ -104,6 +105,8 @@ class Estimator:
         # A forest's threads add their votes in any order, so its last digits would vary from call
         # to call, and a confined model cannot start worker processes.
         with parallel_config(backend="sequential"):
+            if is_plain_forest(self._model):
+                return forest_probabilities(self._model, rows)
             answer = np.asarray(getattr(self._model, self._method)(rows))
         if not self._classes:
             return answer

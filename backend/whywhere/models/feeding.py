@@ -5,6 +5,7 @@ the table has `"1"`, `"True"` or `"Male"`. The work is done once per distinct va
 """
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from pandas.api.types import is_numeric_dtype
 
 from whywhere.errors import ModelError
-from whywhere.models.signature import Input, InputKind
+from whywhere.models.signature import Input, InputKind, Scalar
 from whywhere.tables.export import plain
 from whywhere.tables.kinds import factorize
 from whywhere.tables.labels import label_key, value_label
@@ -62,25 +63,32 @@ class Vocabulary:
         return UNSEEN_CODE if number is None else self._by_number.get(number, UNSEEN_CODE)
 
 
-class Feed:
-    """Converts columns for one input of a model."""
+def counts_as_numbers(column: pd.Series) -> bool:
+    """Tell numbers and booleans, however they are spelt, from categories."""
+    if is_numeric_dtype(column.dtype):
+        return True
+    values = factorize(column)[1]
+    return 0 < len(values) <= 2 and all(as_number(value) in (0, 1) for value in values)
 
-    def __init__(
-        self, kind: InputKind, categories: NDArray[Any] | None = None, missing: Any = np.nan
-    ) -> None:
-        self.kind = kind
-        self.categories = categories
-        self.missing = missing
+
+@dataclass
+class Feed:
+    """Converts columns for one input of a model. `missing` is what it expects in an empty cell."""
+
+    kind: InputKind
+    categories: NDArray[Any] | None = None
+    missing: Any = np.nan
+    stumps: list[tuple[str, int]] | None = None
 
     def describe(self, name: str) -> Input:
-        known = None if self.categories is None else [plain(value) for value in self.categories]
-        return Input(name, self.kind, known)
+        known = None if self.categories is None else [*map(_as_scalar, self.categories)]
+        return Input(name, self.kind, known, self.stumps)
 
     def convert(self, column: pd.Series) -> Any:
         """Return the column as an array for the model."""
-        if self.kind == "number" or (self.kind == "mixed" and is_numeric_dtype(column.dtype)):
+        if self.kind == "number" or (self.kind == "mixed" and counts_as_numbers(column)):
             return _numbers(column)
-        if self.categories is None:
+        if self.kind == "any" or self.categories is None or self.categories.dtype.kind in "Mm":
             return column.array
         codes, values = factorize(column)
         known = np.array([*map(self._vocabulary.code_of, values.tolist()), MISSING_CODE])
@@ -94,7 +102,7 @@ class Feed:
 
     @cached_property
     def _dtype(self) -> pd.CategoricalDtype:
-        return pd.CategoricalDtype(pd.Index(self.categories))
+        return pd.CategoricalDtype(pd.Index(np.asarray(self.categories)))
 
     def _spelt_as_fitted(
         self, categories: NDArray[Any], values: pd.Index, known: NDArray[Any], column: pd.Series
@@ -106,7 +114,7 @@ class Feed:
         spelt[known >= 0] = categories[known[known >= 0]]
         # What to do about an unseen value is the encoder's choice, so it must receive it.
         for position in np.flatnonzero(known == UNSEEN_CODE):
-            value = values[position]
+            value = values[int(position)]
             if numeric:
                 spelt[position] = _number(value, column)
             else:
@@ -116,6 +124,15 @@ class Feed:
         if (known[:-1] >= 0).all() and len(values) and not column.hasnans:
             return spelt[:-1].astype(categories.dtype)
         return spelt.astype(np.float64)
+
+
+def _as_scalar(category: Any) -> Scalar:
+    if pd.isna(category):
+        return None
+    # Dates and float32 values are matched by how they read.
+    exact = isinstance(category, str | int | float | np.integer | np.bool_)
+    scalar: Scalar = plain(category) if exact else value_label(category)
+    return scalar
 
 
 def _number(value: Any, column: pd.Series) -> float:

@@ -60,10 +60,11 @@ def _encoder(learner: str, table: pd.DataFrame, kinds: dict[str, Kind], seed: in
         dtype=np.float32 if learner in _SCALE_FREE else np.float64,
     )
     as_missing = _apply(np.nan_to_num, nan=np.nan, posinf=np.nan, neginf=np.nan)
+    frame: Any = pd.DataFrame
     as_days = [
-        _apply(pd.DataFrame.apply, func=pd.to_datetime, utc=True),
-        _apply(pd.DataFrame.sub, other=pd.Timestamp(0, tz="UTC")),
-        _apply(pd.DataFrame.div, other=pd.Timedelta(days=1)),
+        _apply(frame.apply, func=pd.to_datetime, utc=True),
+        _apply(frame.sub, other=pd.Timestamp(0, tz="UTC")),
+        _apply(frame.div, other=pd.Timedelta(days=1)),
     ]
     branches = [
         ("numbers", make_pipeline(*_number_steps(learner, seed)), numbers),

@@ -16,7 +16,7 @@ from pydantic import TypeAdapter
 from whywhere.errors import InputError, ModelError
 from whywhere.models.host import channel
 from whywhere.models.host.process import HostLimits, HostProcess, printable
-from whywhere.models.mapping import column_named
+from whywhere.models.mapping import columns_named
 from whywhere.models.predictions import decide, listed
 from whywhere.models.signature import Floats, Signature
 from whywhere.tables.kinds import checked_table
@@ -114,7 +114,7 @@ class LoadedModel:
             return frame
         names = [one.name for one in self.signature.inputs]
         if self.signature.named and isinstance(rows, pd.DataFrame):
-            found = {name: column_named(name, frame) for name in names}
+            found = dict(zip(names, columns_named(names, frame), strict=True))
             if absent := [name for name, column in found.items() if column is None]:
                 raise InputError(f"The model needs {listed(absent)}, which the table lacks.")
             return frame[list(found.values())]

@@ -1,28 +1,23 @@
 """Match a model's inputs and classes to a table's columns and labels."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
 
 from whywhere.errors import InputError
 from whywhere.models.class_matching import ClassMatch, match_classes
+from whywhere.models.columns import fit_column, spread
 from whywhere.models.estimators import Estimator, is_estimator
-from whywhere.models.feeding import UNSEEN_CODE, Vocabulary, as_number
 from whywhere.models.functions import Function
 from whywhere.models.predictions import listed
 from whywhere.models.signature import Input, Predictor, Signature, Task
-from whywhere.tables.kinds import checked_table, factorize, require_column
-from whywhere.tables.labels import value_label
+from whywhere.tables.kinds import checked_table, column_kind, require_column
 
-_CHECKED_ROWS = 20_000
 _PROBED_ROWS = 200
-# An encoder with more categories than this may hold names or codes, which rightly differ.
-_FEW_CATEGORIES = 50
 
 
 @dataclass(frozen=True)
@@ -51,6 +46,7 @@ class Match:
     predictor: Predictor
     mapping: Mapping
     classes: list[Any]
+    restores: dict[str, Callable[[pd.Series], Any]]
 
 
 def propose(
@@ -81,14 +77,20 @@ def match(
     others = [name for name in table.columns if truth is None or name != truth.name]
     predictor = _predictor(model, table, others if chosen is None else chosen, truth)
     signature = predictor.signature
-    mapping = Mapping(signature.task, by_position=not signature.named, notes=[*signature.notes])
+    mapping = Mapping(signature.task, by_position=not signature.named)
     inputs = signature.inputs or [Input(name) for name in chosen or others]
-    columns = _columns(signature, inputs, table, others, chosen, mapping)
-    mapping.inputs = [InputMatch(one.name, name) for one, name in zip(inputs, columns, strict=True)]
-    sample = _spread(table, _CHECKED_ROWS)
+    names = [one.name for one in inputs]
+    columns = _columns(names, table, others, chosen, mapping)
+    mapping.inputs = [InputMatch(*pair) for pair in zip(names, columns, strict=True)]
+    fitted = not isinstance(predictor, Function)
+    restores = {}
     for one, name in zip(inputs, columns, strict=True):
         if name is not None:
-            _check_values(one, sample[name], mapping)
+            fit = fit_column(one, table[name], fitted=fitted)
+            mapping.problems += fit.problems
+            mapping.notes += fit.notes
+            if fit.restore is not None:
+                restores[name] = fit.restore
     if truth is not None and truth.name in columns:
         mapping.problems.append(
             f"The model reads {truth.name!r}, so that column cannot be the target that it predicts."
@@ -97,17 +99,21 @@ def match(
     mapping.classes, mapping.guessed_classes = matched.pairs, matched.guessed
     mapping.problems += matched.problems
     mapping.notes += matched.notes
+    mapping.notes += _remarks(signature, all_columns=fitted and chosen is None)
+    return Match(predictor, mapping, matched.values, restores)
+
+
+def _remarks(signature: Signature, *, all_columns: bool) -> list[str]:
+    remarks = list(signature.notes)
+    if signature.inputs is None and all_columns:
+        remarks.append("The model does not say which columns it reads, so it is given them all.")
     if signature.output not in ("probability", "prediction"):
-        mapping.notes.append(
+        remarks.append(
             f"The model gives no probabilities, so explanations describe its {signature.output}."
         )
     if signature.threshold is not None:
-        mapping.notes.append(f"The model has its own threshold, {signature.threshold:.4g}.")
-    return Match(predictor, mapping, matched.values)
-
-
-def _spread(table: pd.DataFrame, rows: int) -> pd.DataFrame:
-    return table.iloc[:: -(-len(table) // rows)]
+        remarks.append(f"The model has its own threshold, {signature.threshold:.4g}.")
+    return remarks
 
 
 def _predictor(
@@ -123,86 +129,64 @@ def _predictor(
         return Estimator(model)
     for name in features:
         require_column(table, name, argument="features")
-    return Function(model, _spread(table, _PROBED_ROWS)[features], truth)
+    return Function(model, table.iloc[spread(len(table), _PROBED_ROWS)][features], truth)
 
 
 def _columns(
-    signature: Signature,
-    inputs: list[Input],
+    names: list[str],
     table: pd.DataFrame,
     others: list[str],
     chosen: list[str] | None,
     mapping: Mapping,
 ) -> list[str | None]:
     """Return the column for each input, and record what is amiss."""
-    names = [one.name for one in inputs]
-    found: list[str | None]
-    if signature.named and (chosen is None or set(names) <= set(chosen)):
-        found = [column_named(name, table) for name in names]
-        mapping.notes += [
-            f"The model's input {name!r} is taken from the column {column!r}."
-            for name, column in zip(names, found, strict=True)
-            if column not in (None, name)
-        ]
-    elif chosen is None:
-        numbered = [str(position) for position in range(len(names))]
-        found = list(numbered if set(numbered) <= set(others) else others[: len(names)])
-        mapping.by_position = found != numbered
+    named = not mapping.by_position
+    by_name = columns_named(names, table) if named else []
+    if named and (chosen is None or set(by_name) <= set(chosen)):
+        wanted = [column or name for name, column in zip(names, by_name, strict=True)]
+    elif chosen is not None:
+        wanted = chosen
+    elif set(numbered := [str(position) for position in range(len(names))]) <= set(others):
+        # scikit-learn keeps no names when they are integers.
+        wanted, mapping.by_position = numbered, False
     else:
-        found = [name if name in table.columns else None for name in chosen[: len(names)]]
-        names[: len(found)] = chosen[: len(found)]
-    offered = len(found) if chosen is None or len(chosen) <= len(names) else len(chosen)
-    absent = [name for name, column in zip(names, found, strict=False) if column is None]
-    if absent:
+        wanted = _likely_inputs(table, others, len(names))
+    if len(wanted) != len(names):
+        mapping.problems.append(f"The model takes {len(names)} columns, but got {len(wanted)}.")
+    if absent := [name for name in wanted if name not in table.columns]:
         mapping.problems.append(f"The model needs {listed(absent)}, which the table lacks.")
-    if offered != len(names) and not (signature.named and set(names) <= set(chosen or [])):
-        mapping.problems.append(f"The model takes {len(names)} columns, but got {offered}.")
-    twice = {name: None for name in found if name is not None and found.count(name) > 1}
-    if twice:
-        mapping.problems.append(f"More than one input is taken from {listed(list(twice))}.")
+    if twice := [name for name, count in Counter(wanted).items() if count > 1]:
+        mapping.problems.append(f"More than one input is taken from {listed(twice)}.")
+    mapping.notes += [
+        f"The model's input {name!r} is taken from the column {column!r}."
+        for name, column in zip(names, wanted, strict=False)
+        if named and column != name
+    ]
+    found = [name if name in table.columns else None for name in wanted[: len(names)]]
     return [*found, *[None] * (len(names) - len(found))]
 
 
-def column_named(name: str, table: pd.DataFrame) -> str | None:
+def _likely_inputs(table: pd.DataFrame, others: list[str], count: int) -> list[str]:
+    """Suggest the first columns, passing over identifiers and free text if there are enough."""
+    if len(others) > count:
+        head = table.head(1000)
+        usable = [name for name in others if column_kind(head[name]) not in ("identifier", "text")]
+        others = usable if len(usable) >= count else others
+    return others[:count]
+
+
+def columns_named(names: list[str], table: pd.DataFrame) -> list[str | None]:
     """Allow for LightGBM and ONNX, which put underscores for spaces and signs, then for case."""
-    if name in table.columns:
-        return name
-    for fold in (str, str.casefold):
-        wanted = fold(re.sub(r"\W", "_", name.strip()))
-        near = [one for one in table.columns if fold(re.sub(r"\W", "_", one.strip())) == wanted]
-        if len(near) == 1:
-            return near[0]
-    return None
+    found: list[str | None] = [name if name in table.columns else None for name in names]
+    for fold in (_underscored, lambda text: _underscored(text).casefold()):
+        if None in found:
+            counts = Counter(map(fold, table.columns))
+            alone = {fold(column): column for column in table.columns if counts[fold(column)] == 1}
+            found = [
+                column or alone.get(fold(name)) for name, column in zip(names, found, strict=True)
+            ]
+    return found
 
 
-def _check_values(wanted: Input, column: pd.Series, mapping: Mapping) -> None:
-    numeric = is_numeric_dtype(column.dtype)
-    if wanted.kind == "any" or (numeric and wanted.kind in ("number", "mixed")):
-        return
-    codes, values = factorize(column)
-    if wanted.kind == "number":
-        if text := [value for value in values if as_number(value) is None]:
-            mapping.problems.append(
-                f"The model needs numbers in {column.name!r}, but it holds {listed(text)}. "
-                "If the column was encoded before fitting, make the encoder part of the model's "
-                "pipeline, or use the encoded table."
-            )
-    elif wanted.categories is not None:
-        vocabulary = Vocabulary(wanted.categories)
-        matches = np.array([vocabulary.code_of(value) for value in values], dtype=np.int64)
-        unseen = np.flatnonzero(matches == UNSEEN_CODE)
-        if not len(unseen):
-            return
-        share = np.isin(codes, unseen).mean()
-        known = [value_label(value) for value in wanted.categories if value is not None]
-        hopeless = not (matches >= 0).any() and len(known) <= _FEW_CATEGORIES
-        (mapping.problems if hopeless else mapping.notes).append(
-            f"The model has never seen {listed(values[unseen].tolist())} in {column.name!r} "
-            f"({100 * share:.3g}% of rows). It knows {listed(known)}."
-        )
-    elif not numeric and not isinstance(column.dtype, pd.CategoricalDtype):
-        mapping.notes.append(
-            f"The model does not store the categories of {column.name!r}, so the table's are used "
-            "in sorted order. That is right only if it was fitted on the same ones. XGBoost "
-            "stores them from version 3.1."
-        )
+def _underscored(name: str) -> str:
+    return re.sub(r"\W", "_", name).strip("_")

@@ -25,11 +25,15 @@ InputKind = Literal["number", "encoded", "categorical", "mixed", "any"]
 
 @dataclass(frozen=True)
 class Input:
-    """One column that a model reads, with the categories that it was fitted on, if known."""
+    """One column that a model reads, with the categories that it was fitted on, if known.
+
+    `stumps` are the start and the full length of each category, where they were stored cut short.
+    """
 
     name: str
     kind: InputKind = "any"
     categories: list[Scalar] | None = None
+    stumps: list[tuple[str, int]] | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,13 @@ class Signature:
     def width(self) -> int:
         """The number of outputs per row."""
         return len(self.classes) if self.task == "classification" else 1
+
+    def check_shape(self, outputs: Floats, rows: int) -> None:
+        if outputs.shape != (rows, self.width):
+            raise ModelError(
+                f"The model answered with an array of shape {outputs.shape}, but {self.width} "
+                f"for each of {rows:,} rows were expected."
+            )
 
 
 @runtime_checkable

@@ -11,6 +11,8 @@ from whywhere.models.feeding import Feed
 # For each column that reaches a step: which input of the model it still is, or None.
 Flow = Sequence[int | None]
 
+# Where two steps read one input, the more demanding one decides how it is fed.
+_DEMAND = {"any": 0, "number": 1, "mixed": 1, "encoded": 2, "categorical": 3}
 _DELEGATES = ("best_estimator_", "regressor_", "estimator_", "estimator")
 _WRAPPERS = {
     "FixedThresholdClassifier",
@@ -45,14 +47,14 @@ def first_reader(model: Any) -> Any:
     if inner is not None:
         return first_reader(inner)
     if hasattr(model, "steps"):
-        return first_reader(next(step for _, step in model.steps if not _is_identity(step)))
+        return first_reader(next((step for _, step in model.steps if not _is_identity(step)), None))
     return model
 
 
-def trace_inputs(model: Any, count: int) -> list[Feed | None]:
+def trace_inputs(model: Any, names: Sequence[Any]) -> list[Feed | None]:
     """Return how to feed each of the model's inputs; None for one that it drops unread."""
-    tracer = _Tracer(count)
-    tracer.follow(model, range(count))
+    tracer = _Tracer(names)
+    tracer.follow(model, range(len(names)))
     return tracer.feeds
 
 
@@ -63,8 +65,9 @@ def _is_identity(step: Any) -> bool:
 
 
 class _Tracer:
-    def __init__(self, count: int) -> None:
-        self.feeds: list[Feed | None] = [None] * count
+    def __init__(self, names: Sequence[Any]) -> None:
+        self.feeds: list[Feed | None] = [None] * len(names)
+        self._positions = {name: position for position, name in enumerate(names)}
         self._missing: dict[int, Any] = {}
 
     def follow(self, step: Any, flow: Flow) -> Flow:
@@ -77,6 +80,8 @@ class _Tracer:
             return self.follow(inner, flow)
         if hasattr(step, "steps"):
             for _, part in step.steps:
+                if not flow:
+                    self._look_past(part)
                 flow = self.follow(part, flow)
             return flow
         if hasattr(step, "_transformer_to_input_indices"):
@@ -90,6 +95,19 @@ class _Tracer:
         for source, feed in zip(flow, _own_feeds(step, len(flow)), strict=False):
             self._claim(source, feed)
         return []
+
+    def _look_past(self, step: Any) -> None:
+        """Find the categories of columns that leave the user's own code under the same name."""
+        names = list(getattr(first_reader(step), "feature_names_in_", []))
+        for name, feed in zip(names, trace_inputs(step, names), strict=True):
+            source = self._positions.get(name)
+            held = None if source is None else self.feeds[source]
+            if feed is None or held is None or held.kind != "any" or held.categories is not None:
+                continue
+            if feed.kind == "categorical":
+                self._claim(source, feed)
+            elif feed.kind == "encoded":
+                held.categories = feed.categories
 
     def _follow_branches(self, splitter: Any, flow: Flow) -> Flow:
         passed: list[int | None] = []
@@ -107,8 +125,8 @@ class _Tracer:
         numeric = imputer.strategy in ("mean", "median")
         for source in flow:
             self._claim(source, Feed("number" if numeric else "any"))
-            if source is not None and imputer.missing_values is None:
-                self._missing[source] = None
+            if source is not None and isinstance(imputer.missing_values, str | None):
+                self._missing[source] = imputer.missing_values
         # The imputer drops the columns that were empty when it was fitted.
         kept = [
             source
@@ -123,15 +141,10 @@ class _Tracer:
             self._claim(source, Feed("any"))
 
     def _claim(self, source: int | None, feed: Feed) -> None:
-        """Keep the most exacting need: categories, then numbers, then anything."""
         if source is None:
             return
         held = self.feeds[source]
-        if (
-            held is None
-            or held.kind == "any"
-            or (held.kind == "number" and feed.kind == "categorical")
-        ):
+        if held is None or _DEMAND[feed.kind] > _DEMAND[held.kind]:
             feed.missing = self._missing.get(source, feed.missing)
             self.feeds[source] = feed
 

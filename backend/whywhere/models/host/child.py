@@ -54,7 +54,9 @@ class _Host:
         import pyarrow as pa
 
         rows = pa.ipc.open_stream(request).read_next_batch().to_pandas(use_threads=False)
-        return self._model.run(rows).astype("<f8", copy=False).tobytes()
+        outputs = self._model.run(rows)
+        self._model.signature.check_shape(outputs, len(rows))
+        return outputs.astype("<f8", copy=False).tobytes()
 
 
 def _send(replies: BinaryIO, kind: bytes, content: bytes) -> None:

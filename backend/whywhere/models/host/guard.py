@@ -6,6 +6,7 @@ import os
 import signal
 import socket
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 _SYSTEM_PATHS = (
@@ -97,7 +98,7 @@ def _restrict_calls() -> None:
 
 
 def _test_guard() -> None:
-    attempts = {
+    attempts: dict[str, Callable[[], object]] = {
         "reading outside the libraries": lambda: next(Path("/").iterdir()),
         "writing a file": lambda: os.close(os.open(os.devnull, os.O_WRONLY)),
         "creating a socket": lambda: socket.socket().close(),

@@ -81,7 +81,12 @@ class HostProcess:
         self._owner = os.getpid()
         self._socket, theirs = socket.socketpair()
         packages = [p for p in sys.path if Path(p).name in ("site-packages", "dist-packages")]
-        libraries = [*packages, sysconfig.get_path("stdlib"), f"{sys.base_prefix}/lib", _PACKAGE]
+        libraries = [
+            *packages,
+            sysconfig.get_path("stdlib"),
+            f"{sys.base_prefix}/lib",
+            str(_PACKAGE),
+        ]
         options = {
             "connection": theirs.fileno(),
             "model_file": model_file,
