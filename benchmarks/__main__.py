@@ -13,7 +13,9 @@ def describe(result: Result) -> str:
     bounds = {"≥": result.at_least, "≤": result.at_most}
     target = " ".join(f"{sign} {bound:g}" for sign, bound in bounds.items() if bound is not None)
     verdict = f" [{'met' if result.met else 'MISSED'}: {target}]" if target else ""
-    return f"  {result.case}: {result.measured:.4g} {result.unit}{verdict}  {result.detail}".rstrip()
+    return (
+        f"  {result.case}: {result.measured:.4g} {result.unit}{verdict}  {result.detail}".rstrip()
+    )
 
 
 @click.command(help=__doc__)

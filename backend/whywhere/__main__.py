@@ -1,0 +1,5 @@
+"""`python -m whywhere` is the same as `whywhere`."""
+
+from whywhere.cli import main
+
+main(prog_name="whywhere")

@@ -1,0 +1,29 @@
+"""The command line. Commands import the library when they run, so that `--help` is instant."""
+
+from typing import Any
+
+import click
+
+from whywhere.cli.explain import explain, summarize
+from whywhere.cli.explore import explore
+from whywhere.cli.serve import serve
+from whywhere.cli.train import train
+from whywhere.errors import InputError
+
+
+class Mistake(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise Mistake(str(error)) from None
+
+
+@click.group(cls=Commands, commands=[serve, explore, explain, summarize, train])
+@click.version_option(package_name="whywhere")
+def main() -> None:
+    """Why did a model predict this row, and where does it behave differently?"""

@@ -1,0 +1,58 @@
+"""The Flask app."""
+
+from importlib.metadata import version
+from tempfile import TemporaryFile
+from typing import IO
+
+from apiflask import APIFlask
+from flask import Request
+
+from whywhere.tables.limits import Limits
+from whywhere.web import guard, openapi, pages, problems
+from whywhere.web.context import store as current_store
+from whywhere.web.routes import about, datasets, explanations, jobs, models, rows, searches, uploads
+from whywhere.workspace.store import Store
+
+MAX_JSON_BYTES = 16 * 2**20
+FORM_OVERHEAD_BYTES = 2**16
+
+
+class UploadRequest(Request):
+    @property  # type: ignore[misc]
+    def max_content_length(self) -> int:  # type: ignore[override]
+        # Only the routes that take a file may be sent something large.
+        if self.endpoint in ("uploads.create_upload", "datasets.create_dataset"):
+            return Limits.from_environment().file_bytes + FORM_OVERHEAD_BYTES
+        return MAX_JSON_BYTES
+
+    def _get_file_stream(self, *_args: object, **_kwargs: object) -> IO[bytes]:
+        # The system's temporary directory is often small, or held in memory.
+        return TemporaryFile(dir=current_store().settings.data_dir)
+
+
+def create_app(store: Store) -> APIFlask:
+    app = APIFlask(
+        __name__,
+        title="whywhere",
+        version=version("whywhere"),
+        spec_path="/api/openapi.json",
+        docs_path=None,
+    )
+    app.config.update(
+        OPENAPI_VERSION="3.1.0",
+        AUTO_SERVERS=False,
+        AUTO_404_RESPONSE=False,
+        AUTO_VALIDATION_ERROR_RESPONSE=False,
+    )
+    app.extensions["whywhere"] = store
+    app.request_class = UploadRequest
+    # A pattern's items keep the order of the table's columns.
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.before_request(guard.admit)
+    app.after_request(guard.add_headers)
+    app.spec_processor(openapi.complete)
+    problems.register(app)
+    for routes in (about, uploads, datasets, rows, models, explanations, searches, jobs):
+        app.register_blueprint(routes.blueprint, url_prefix="/api")
+    app.register_blueprint(pages.blueprint)
+    return app

@@ -1,0 +1,1 @@
+"""One blueprint per resource. A route parses, delegates and serializes."""

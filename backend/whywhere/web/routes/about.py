@@ -1,0 +1,32 @@
+"""The server itself."""
+
+from importlib.metadata import version
+from typing import Any
+
+from apiflask import APIBlueprint
+
+from whywhere.models.training import LEARNERS
+from whywhere.tables.limits import Limits
+from whywhere.web.schemas.common import About, Health
+from whywhere.where.metrics import METRICS
+
+blueprint = APIBlueprint("about", __name__)
+
+
+@blueprint.get("/health")
+@blueprint.output(Health)
+def health() -> Health:
+    """Say that the server is up."""
+    return Health(status="ok")
+
+
+@blueprint.get("/about")
+@blueprint.output(About)
+def about() -> dict[str, Any]:
+    """Give the version, the limits, the built-in learners and the metrics."""
+    return {
+        "version": version("whywhere"),
+        "limits": Limits.from_environment(),
+        "learners": [{"name": name, "title": title} for name, title in LEARNERS.items()],
+        "metrics": list(METRICS.values()),
+    }

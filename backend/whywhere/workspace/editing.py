@@ -1,0 +1,96 @@
+"""Changing and deleting datasets and models."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import func, select
+
+from whywhere.errors import InputError
+from whywhere.workspace import explanations, predictors
+from whywhere.workspace.datasets import meaning_of, require_class
+from whywhere.workspace.options import Setup
+from whywhere.workspace.records import Dataset, Explanation, Filed, Model, Search
+from whywhere.workspace.store import ConflictError, Store
+
+
+def models_of(store: Store, dataset: Dataset) -> Sequence[Model]:
+    return store.all(select(Model).where(Model.dataset_id == dataset.id).order_by(Model.id))
+
+
+def change_setup(store: Store, dataset: Dataset, setup: Setup) -> Dataset:
+    models, target = models_of(store, dataset), dataset.setup.target
+    if models and target not in (None, setup.target):
+        raise ConflictError(
+            f"This dataset's models predict {target!r}. To study another target, delete them or "
+            "import the table again."
+        )
+    dataset.setup = setup
+    meaning_of(store, dataset)
+    if setup.target != target:
+        for model in models:
+            predictors.evaluate(store, dataset, model)
+    return store.change(dataset, setup=setup)
+
+
+def change_model(store: Store, model: Model, changes: dict[str, Any]) -> Model:
+    dataset = store.require(Dataset, model.dataset_id)
+    changes = changes | {"name": changes.get("name") or model.name}
+    if changes.get("background_id") == dataset.id:
+        changes["background_id"] = None
+    if changes.get("threshold") or changes.get("positive"):
+        changes["positive"] = _threshold_class(store, dataset, model, changes.get("positive"))
+    for name, value in changes.items():
+        setattr(model, name, value)
+    # Both raise, before anything is stored, if the choice does not suit the model.
+    predictors.predicted(store, dataset, model)
+    if changes.get("background_id"):
+        explanations.explainer_of(store, dataset, model)
+    return store.change(model, **changes)
+
+
+def _threshold_class(store: Store, dataset: Dataset, model: Model, given: str | None) -> str:
+    if model.task == "regression":
+        raise InputError("A regressor has no decision threshold.")
+    kept = model.positive if model.threshold else None
+    positive = given or kept or meaning_of(store, dataset).positive
+    if positive is None:
+        raise InputError("A threshold is for one class. Choose the positive class first.")
+    return require_class(positive, model.classes)
+
+
+def usage(store: Store, record: Dataset | Model) -> dict[str, Any]:
+    """What would be deleted along with a dataset or a model."""
+    owned = _owned(store, record)
+    models = [part for part in owned if isinstance(part, Model)]
+    stored = select(func.count()).where(Explanation.model_id.in_([model.id for model in models]))
+    return {
+        "models": [model.name for model in models if model is not record],
+        "searches": sum(isinstance(part, Search) for part in owned),
+        "explanations": store.all(stored)[0],
+        "bytes": sum(part.bytes for part in owned),
+        "background_of": _background_of(store, record),
+    }
+
+
+def delete(store: Store, record: Dataset | Model) -> None:
+    if names := _background_of(store, record):
+        raise ConflictError(
+            f"{record.name!r} is the background of {', '.join(map(repr, names))}. "
+            "Give those models another background first."
+        )
+    store.remove(*_owned(store, record))
+    store.forget()
+
+
+def _owned(store: Store, record: Dataset | Model) -> list[Filed]:
+    """The record and everything of it that has files, parts first."""
+    if isinstance(record, Model):
+        return [*store.all(select(Search).where(Search.model_id == record.id)), record]
+    searches = store.all(select(Search).where(Search.dataset_id == record.id))
+    return [*searches, *models_of(store, record), record]
+
+
+def _background_of(store: Store, record: Dataset | Model) -> Sequence[str]:
+    if isinstance(record, Model):
+        return []
+    return store.all(select(Model.name).where(Model.background_id == record.id))

@@ -1,0 +1,82 @@
+"""Explaining rows of a dataset, and keeping the explanations."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sqlalchemy import select
+from sqlalchemy.exc import IntegrityError
+
+from whywhere.errors import InputError
+from whywhere.tables.cells import parse_cell
+from whywhere.tables.kinds import require_column
+from whywhere.why.explainer import METHOD_VERSION, Explainer
+from whywhere.workspace.datasets import table_of
+from whywhere.workspace.hosts import bound_model
+from whywhere.workspace.options import RowChoice, fingerprint
+from whywhere.workspace.predictors import subset_rows
+from whywhere.workspace.records import Dataset, Explanation, Model
+from whywhere.workspace.store import Store
+
+
+def explainer_key(dataset: Dataset, model: Model) -> str:
+    """Everything that an explanation depends on. Folders never change, nor are ids used again."""
+    decision = model.threshold and [model.threshold, model.positive]
+    data = [dataset.folder, model.background_id, _bins(dataset, model)]
+    return fingerprint(METHOD_VERSION, data, model.folder, decision)
+
+
+def explainer_of(store: Store, dataset: Dataset, model: Model) -> Explainer:
+    def make() -> Explainer:
+        background = _background(store, dataset, model)
+        bound = bound_model(store, model, background)
+        return Explainer(bound, background, bins=_bins(dataset, model))
+
+    return store.explainers.get(explainer_key(dataset, model), make)
+
+
+def _bins(dataset: Dataset, model: Model) -> dict[str, list[float]]:
+    return {name: cuts for name, cuts in dataset.setup.bins.items() if name in model.features}
+
+
+def _background(store: Store, dataset: Dataset, model: Model) -> pd.DataFrame:
+    if model.background_id is not None:
+        return table_of(store, store.require(Dataset, model.background_id))
+    table = table_of(store, dataset)
+    if model.training is None:
+        return table
+    return table.iloc[
+        np.delete(np.arange(len(table)), subset_rows(store, dataset, model, "explain"))
+    ]
+
+
+def row_of(store: Store, dataset: Dataset, model: Model, choice: RowChoice) -> dict[str, Any]:
+    table = table_of(store, dataset)
+    row: dict[str, Any] = {}
+    if choice.row is not None:
+        if choice.row >= len(table):
+            raise InputError(f"There is no row {choice.row}. Rows run from 0 to {len(table) - 1}.")
+        row = {name: table[name].iloc[choice.row] for name in model.features}
+    for name, value in choice.values.items():
+        row[name] = parse_cell(value, require_column(table, name, argument="a value to change"))
+    return row
+
+
+def explain(
+    store: Store, dataset: Dataset, model: Model, choice: RowChoice, for_class: str | None = None
+) -> dict[str, Any]:
+    """Explain a row, or give the stored explanation. Edited rows are not worth storing."""
+    key = fingerprint(explainer_key(dataset, model), choice.row, for_class)
+    stored = select(Explanation.body).where(
+        Explanation.model_id == model.id, Explanation.key == key
+    )
+    if not choice.values and (found := store.all(stored)):
+        return found[0]
+    row = row_of(store, dataset, model, choice)
+    body = explainer_of(store, dataset, model).lace(row, for_class).to_dict()
+    if not choice.values:
+        # Someone else may have stored the same explanation meanwhile.
+        with suppress(IntegrityError), store.transaction() as session:
+            session.add(Explanation(model_id=model.id, key=key, body=body))
+    return body

@@ -1,0 +1,120 @@
+"""The worker pool: hands out jobs, and stops those that are cancelled.
+
+It computes nothing itself, so it can vouch for a job however busy that job's worker is.
+"""
+
+import logging
+import multiprocessing
+import os
+import signal
+import time
+from datetime import timedelta
+from multiprocessing.connection import wait
+from threading import Event
+
+from sqlalchemy import delete, select
+from sqlalchemy.exc import OperationalError
+
+from whywhere.workspace import jobs, worker
+from whywhere.workspace.records import Job, LooseFolder, Upload, now
+from whywhere.workspace.settings import Settings
+from whywhere.workspace.store import Store
+
+log = logging.getLogger("whywhere")
+
+POLL_SECONDS = 0.03
+UPKEEP_SECONDS = 2.0
+KEEP_LEFTOVERS = timedelta(days=1)
+
+# Workers are forked from a process that has done the imports, so a killed one is replaced at once.
+_PROCESSES = multiprocessing.get_context("forkserver")
+
+
+class Slot:
+    """One worker process and the job that it has."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.job: Job | None = None
+        self._start()
+
+    def _start(self) -> None:
+        self.pipe, theirs = _PROCESSES.Pipe()
+        self.process = _PROCESSES.Process(target=worker.work, args=(self.store.settings, theirs))
+        self.process.start()
+        theirs.close()
+        self.ready = False
+
+    def tend(self) -> None:
+        try:
+            if self.pipe.poll():
+                self.pipe.recv()
+                self.job, self.ready = None, True
+            if self.ready and (job := jobs.claim(self.store)):
+                self.job, self.ready = job, False
+                self.pipe.send(job)
+            elif self.job and jobs.is_lost(self.store, self.job):
+                self._replace()
+        except (EOFError, ConnectionError):
+            log.warning("A worker died. Starting another.")
+            self._replace()
+
+    def _replace(self) -> None:
+        self.stop(blame=True)
+        self._start()
+
+    def stop(self, *, blame: bool) -> None:
+        self.process.kill()
+        self.process.join()
+        if self.job:
+            _take_back(self.store, self.job, blame=blame)
+        self.job = None
+
+
+def _take_back(store: Store, job: Job, *, blame: bool) -> None:
+    store.sweep(LooseFolder.job_id == job.id)
+    jobs.release(store, job, blame=blame)
+
+
+def _upkeep(store: Store, slots: list[Slot]) -> None:
+    for slot in slots:
+        if slot.job:
+            jobs.beat(store, slot.job)
+    for job in jobs.silent(store):
+        _take_back(store, job, blame=True)
+    long_ago = now() - KEEP_LEFTOVERS
+    store.remove(*store.all(select(Upload).where(Upload.created < long_ago)))
+    with store.transaction() as session:
+        session.execute(
+            delete(Job).where(Job.key.is_(None), ~jobs.UNFINISHED, Job.created < long_ago)
+        )
+
+
+def run_pool(settings: Settings) -> None:
+    """Run jobs until told to stop, or until the process that started this one ends."""
+    stopping, parent = Event(), os.getppid()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+    _PROCESSES.set_forkserver_preload([worker.__name__, "numba"])
+    store = Store(settings)
+    slots = [Slot(store) for _ in range(settings.workers)]
+    next_upkeep = 0.0
+    try:
+        while not stopping.is_set() and os.getppid() == parent:
+            try:
+                for slot in slots:
+                    slot.tend()
+                if time.monotonic() > next_upkeep:
+                    _upkeep(store, slots)
+                    next_upkeep = time.monotonic() + UPKEEP_SECONDS
+            except OperationalError as error:
+                log.warning("The database is unavailable: %s", error.orig)
+                time.sleep(1)
+            wait([slot.pipe for slot in slots], POLL_SECONDS)
+    finally:
+        for slot in slots:
+            slot.stop(blame=False)
+
+
+if __name__ == "__main__":
+    run_pool(Settings.from_environment())

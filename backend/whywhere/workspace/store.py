@@ -1,0 +1,134 @@
+"""The database and the files beside it, changed together or not at all.
+
+Files are written into a new folder that is listed as loose. One transaction then adds the record
+that owns the folder and strikes it from the list; deleting does the reverse. Whatever a crash
+leaves behind is still on the list, and is swept away.
+"""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from pathlib import Path
+from typing import TypeVar
+from uuid import uuid4
+
+from sqlalchemy import ColumnElement, Select, delete, select
+from sqlalchemy.orm import Session, sessionmaker
+
+from whywhere.errors import InputError
+from whywhere.workspace.cache import Cache
+from whywhere.workspace.database import connect
+from whywhere.workspace.records import Filed, LooseFolder, Record, now
+from whywhere.workspace.settings import Settings
+
+R = TypeVar("R", bound=Record)
+F = TypeVar("F", bound=Filed)
+T = TypeVar("T")
+
+# Longer than any write takes.
+LOOSE_FOR = timedelta(days=1)
+
+
+class NotFoundError(InputError):
+    code = "not_found"
+
+
+class ConflictError(InputError):
+    code = "conflict"
+
+
+class Store:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.engine = connect(settings)
+        self.transaction = sessionmaker(self.engine, expire_on_commit=False).begin
+        self.tables = Cache(4)
+        self.hosts = Cache(4)
+        self.explainers = Cache(4)
+        self.results = Cache(8)
+        self.derived = Cache(32)
+
+    def all(self, statement: Select[T]) -> Sequence[T]:
+        with self.transaction() as session:
+            return session.scalars(statement).all()
+
+    def require(self, kind: type[R], record_id: int, *conditions: ColumnElement[bool]) -> R:
+        found = record_id < 2**31 and self.all(
+            select(kind).where(kind.id == record_id, *conditions)
+        )
+        if not found:
+            raise NotFoundError(
+                f"There is no {kind.__name__.lower()} {record_id}. It may have been deleted."
+            )
+        return found[0]
+
+    def change(self, record: R, **values: object) -> R:
+        with self.transaction() as session:
+            current = session.get_one(type(record), record.id)
+            for name, value in values.items():
+                setattr(current, name, value)
+        return current
+
+    def path(self, folder: str) -> Path:
+        return self.settings.data_dir / "files" / folder
+
+    @contextmanager
+    def new_folder(self, job_id: int | None = None) -> Iterator[Path]:
+        """Give a folder to write into. It is removed unless `publish` is committed in the block."""
+        name = uuid4().hex
+        with self.transaction() as session:
+            session.add(LooseFolder(name=name, job_id=job_id, expires=now() + LOOSE_FOR))
+        try:
+            self.path(name).mkdir(parents=True)
+            yield self.path(name)
+        finally:
+            self.sweep(LooseFolder.name == name)
+
+    def seal(self, record: F, folder: Path) -> F:
+        """Flush a folder's files to the disk, and make them the record's."""
+        files = list(folder.iterdir())
+        for path in [*files, folder, folder.parent]:
+            descriptor = os.open(path, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+        record.folder, record.bytes = folder.name, sum(path.stat().st_size for path in files)
+        return record
+
+    def remove(self, *records: Record) -> None:
+        """Delete records with their files. SQL cascades to what has no files."""
+        with self.transaction() as session:
+            for record in records:
+                discard(session, record)
+        self.sweep(LooseFolder.expires <= now())
+
+    def forget(self) -> None:
+        """Drop what is held in memory: a mapped file keeps its space on the disk."""
+        for cache in (self.tables, self.hosts, self.explainers, self.results, self.derived):
+            cache.clear()
+
+    def sweep(self, which: ColumnElement[bool]) -> None:
+        for name in self.all(select(LooseFolder.name).where(which)):
+            with suppress(FileNotFoundError):
+                shutil.rmtree(self.path(name))
+            with self.transaction() as session:
+                session.execute(delete(LooseFolder).where(LooseFolder.name == name))
+
+
+def publish(session: Session, record: R) -> R:
+    """Add a record, sealed if it has files, and give it its id."""
+    session.add(record)
+    if isinstance(record, Filed):
+        session.execute(delete(LooseFolder).where(LooseFolder.name == record.folder))
+    session.flush()
+    return record
+
+
+def discard(session: Session, record: Record) -> None:
+    kind = type(record)
+    deleted = session.scalar(delete(kind).where(kind.id == record.id).returning(kind.id))
+    if deleted and isinstance(record, Filed):
+        session.add(LooseFolder(name=record.folder, expires=now()))

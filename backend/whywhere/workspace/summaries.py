@@ -1,0 +1,57 @@
+"""Explanation metadata: a job explains many rows and averages the explanations."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sqlalchemy import select
+
+from whywhere.why.explanation import Explanation
+from whywhere.why.summary import summarize
+from whywhere.workspace import jobs
+from whywhere.workspace.explanations import explain, explainer_key
+from whywhere.workspace.options import RowChoice, fingerprint
+from whywhere.workspace.predictors import restore, snapshot, subset_rows
+from whywhere.workspace.records import Dataset, Job, Model, Summary
+from whywhere.workspace.store import Store, publish
+
+
+def current(store: Store, dataset: Dataset, model: Model) -> Sequence[Summary]:
+    """The summaries that hold under today's settings, largest first."""
+    valid = (Summary.model_id == model.id) & (
+        Summary.explainer_key == explainer_key(dataset, model)
+    )
+    return store.all(select(Summary).where(valid).order_by(Summary.rows.desc()))
+
+
+def start(store: Store, dataset: Dataset, model: Model, rows: int) -> Job:
+    rows = min(rows, model.explain_rows)
+    return jobs.submit(
+        store,
+        "summary",
+        snapshot(dataset, model) | {"rows": rows},
+        key=fingerprint("summary", explainer_key(dataset, model), rows),
+        dataset_id=dataset.id,
+        model_id=model.id,
+    )
+
+
+def run_summary(run: jobs.Run) -> None:
+    store, count = run.store, run.job.arguments["rows"]
+    dataset, model = restore(store, run.job)
+    if model is None:
+        raise jobs.JobLostError
+    # One fixed shuffle, so that a larger summary starts with the rows of a smaller one.
+    candidates = subset_rows(store, dataset, model, "explain")
+    rows = np.random.default_rng(0).permutation(candidates)[:count].tolist()
+    explained = []
+    for done, row in enumerate(rows):
+        run.report(f"Explained {done:,} of {count:,} rows", done / count)
+        explained.append(Explanation.from_dict(explain(store, dataset, model, RowChoice(row=row))))
+    classes = summarize(explained).to_dict()["classes"]
+    for views in classes:
+        for bar in (*views["attributes"], *views["items"], *views["rules"]):
+            bar["rows"] = [rows[member] for member in bar.pop("members")]
+    key = explainer_key(dataset, model)
+    with run.finishing() as (session, job):
+        summary = Summary(model_id=model.id, explainer_key=key, rows=count, classes=classes)
+        job.summary_id = publish(session, summary).id

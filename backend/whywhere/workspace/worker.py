@@ -1,0 +1,53 @@
+"""A worker process: runs one job after another, and stays warm between them."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from threading import Thread
+
+from whywhere.where.warmup import warm_up
+from whywhere.workspace import attaching, failures, importing, jobs, searches, summaries
+from whywhere.workspace.records import Job
+from whywhere.workspace.settings import Settings
+from whywhere.workspace.store import Store
+
+TASKS: dict[str, Callable[[jobs.Run], None]] = {
+    "import": importing.run_import,
+    "sample": importing.run_sample,
+    "attach": attaching.run_attach,
+    "train": attaching.run_training,
+    "search": searches.run_search,
+    "summary": summaries.run_summary,
+}
+
+
+def run_job(store: Store, job: Job) -> None:
+    try:
+        TASKS[job.kind](jobs.Run(store, job))
+    except jobs.JobLostError:
+        pass
+    except Exception as error:  # noqa: BLE001 - whatever went wrong, the job must end
+        jobs.fail(store, job, failures.describe(error))
+    finally:
+        # An idle worker should hold no model's memory, nor the file of one that gets deleted.
+        store.explainers.clear()
+        store.hosts.clear()
+
+
+def work(settings: Settings, pool: Connection) -> None:
+    # Ctrl-C reaches every process of the terminal, and only the pool should act on it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_end_with_the_pool, daemon=True).start()
+    store = Store(settings)
+    warm_up()
+    while True:
+        pool.send("ready")
+        run_job(store, pool.recv())
+
+
+def _end_with_the_pool() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

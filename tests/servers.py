@@ -1,0 +1,102 @@
+"""A real `whywhere serve`, and a client that talks to it as a program would."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import httpx
+
+TOKEN = "a-token-for-tests"
+
+
+class Client(httpx.Client):
+    def ok(self, method, path, json=None, **options):
+        response = self.request(method, f"/api{path}", json=json, **options)
+        assert response.is_success, response.text
+        return response.json() if response.content else None
+
+    def refused(self, method, path, json=None, *, status=422, **options):
+        response = self.request(method, f"/api{path}", json=json, **options)
+        assert response.status_code == status, response.text
+        return response.json()["error"]
+
+    def wait(self, job, until=lambda job: job["status"] not in ("queued", "running")):
+        deadline = time.monotonic() + 180
+        while not until(job):
+            assert time.monotonic() < deadline, job
+            time.sleep(0.02)
+            job = self.ok("GET", f"/jobs/{job['id']}")
+        return job
+
+    def finish(self, path, json=None):
+        job = self.wait(self.ok("POST", path, json))
+        assert job["status"] == "done", job
+        return job
+
+    def upload(self, name, content):
+        return self.ok("POST", "/uploads", files={"file": (name, content)})["id"]
+
+    def add_table(self, table, **form):
+        file = ("table.csv", table.to_csv(index=False).encode())
+        return self.ok("POST", "/datasets", files={"file": file}, data=form)["id"]
+
+    def add_model(self, dataset_id, content, **options):
+        body = {"upload_id": self.upload("model.pkl", content), **options}
+        return self.finish(f"/datasets/{dataset_id}/models", body)["model_id"]
+
+
+class Server:
+    def __init__(self, data_dir, *, command=(sys.executable, "-m", "whywhere"), **settings):
+        self.data_dir, self.command, self.token = data_dir, command, TOKEN
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("WHYWHERE_")}
+        settings = {"token": TOKEN, "data_dir": data_dir} | settings
+        self.environment = inherited | {
+            f"WHYWHERE_{k.upper()}": str(v) for k, v in settings.items()
+        }
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        self.process = subprocess.Popen(
+            [*self.command, "serve", "--port", "0", "--no-browser"],
+            env=self.environment,
+            cwd=self.data_dir.parent,
+            stdout=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        )
+        with self.process.stdout as lines:
+            self.link = next(line.split()[-1] for line in lines if line.startswith("Open "))
+        self.url = self.link.partition("/?")[0]
+        self.client = Client(
+            base_url=self.url,
+            headers={"Authorization": f"Bearer {TOKEN}"},
+            timeout=180,
+            trust_env=False,
+        )
+        self.client.ok("GET", "/health")
+
+    def stop(self):
+        self.client.close()
+        self.process.terminate()
+        try:
+            self.process.wait(30)
+        finally:
+            self.kill()
+
+    def kill(self):
+        """End the server and everything that it started, as a power cut would."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def stored_files(self):
+        return sorted(self.data_dir.glob("files/*/*"))

@@ -1,0 +1,95 @@
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import select, text
+
+from whywhere import InputError
+from whywhere.workspace import database, jobs
+from whywhere.workspace.cache import Cache
+from whywhere.workspace.records import Base, Job, LooseFolder, Upload
+from whywhere.workspace.store import publish
+from whywhere.workspace.uploads import save_upload, upload_path
+
+
+def test_the_migrations_give_the_declared_tables(store):
+    with store.engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+
+
+def test_data_from_a_newer_release_is_refused(store):
+    with store.transaction() as session:
+        session.execute(text("UPDATE alembic_version SET version_num = 'future'"))
+    with pytest.raises(InputError, match="newer whywhere"):
+        database.prepare(store.settings)
+
+
+def test_files_are_kept_only_if_their_record_is_committed(store):
+    def write_and_fail():
+        with store.new_folder() as folder:
+            (folder / "part").write_text("half")
+            with store.transaction() as session:
+                publish(session, store.seal(Upload(name="lost"), folder))
+                raise OSError
+
+    with pytest.raises(OSError):  # noqa: PT011
+        write_and_fail()
+    kept = save_upload(store, io.BytesIO(b"whole"), "kept")
+    assert [upload.name for upload in store.all(select(Upload))] == ["kept"]
+    assert list(store.settings.data_dir.glob("files/*/*")) == [upload_path(store, kept)]
+    assert store.all(select(LooseFolder)) == []
+
+
+def test_an_id_is_never_used_again(store):
+    first = save_upload(store, io.BytesIO(b"1"), "first")
+    store.remove(first)
+    assert save_upload(store, io.BytesIO(b"2"), "second").id > first.id
+
+
+def test_each_job_is_claimed_once(store):
+    submitted = [jobs.submit(store, "search", {}).id for _ in range(30)]
+
+    def drain(_):
+        claimed = []
+        while job := jobs.claim(store):
+            claimed.append(job.id)
+        return claimed
+
+    with ThreadPoolExecutor(4) as threads:
+        claimed = [one for part in threads.map(drain, range(4)) for one in part]
+    assert sorted(claimed) == submitted
+
+
+def test_equal_requests_share_a_job_until_it_is_cancelled(store):
+    with ThreadPoolExecutor(4) as threads:
+        same = list(threads.map(lambda _: jobs.submit(store, "search", {}, key="k"), range(8)))
+    assert len({job.id for job in same}) == 1
+    jobs.cancel(store, same[0])
+    assert jobs.submit(store, "search", {}, key="k").id != same[0].id
+
+
+def test_a_cancelled_job_cannot_finish(store):
+    jobs.submit(store, "search", {})
+    job = jobs.claim(store)
+    jobs.cancel(store, job)
+    with pytest.raises(jobs.JobLostError), jobs.Run(store, job).finishing():
+        pass
+    assert store.require(Job, job.id).status == "cancelled"
+
+
+def test_a_job_that_keeps_killing_workers_fails(store):
+    job = jobs.submit(store, "search", {})
+    statuses = []
+    while claimed := jobs.claim(store):
+        jobs.release(store, claimed)
+        statuses.append(store.require(Job, job.id).status)
+    assert statuses == ["queued", "queued", "failed"]
+
+
+def test_the_cache_makes_a_value_once_and_keeps_the_latest():
+    cache, made = Cache(2), []
+    for key in "abacab":
+        cache.get(key, lambda key=key: made.append(key))
+    assert made == list("abcb")
