@@ -13,7 +13,14 @@ function createQueryClient() {
   // usually on this machine, so being offline is no reason to wait.
   return new QueryClient({
     defaultOptions: {
-      queries: { staleTime: Infinity, retry: false, networkMode: 'always' },
+      queries: {
+        staleTime: Infinity,
+        retry: false,
+        networkMode: 'always',
+        // The defaults copy objects key by key, which loses a column named `__proto__`.
+        structuralSharing: false,
+        queryKeyHashFn: (key) => JSON.stringify(key),
+      },
       mutations: { networkMode: 'always' },
     },
   });

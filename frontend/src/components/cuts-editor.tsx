@@ -110,7 +110,7 @@ export function CutsEditor({ dataset, column, onSaved }: Props) {
       </Group>
       <Group gap={6}>
         <Text size="sm" c="dimmed">
-          {cuts.length ? 'Bins' : 'Add a cut to group the values into bins.'}
+          {cuts.length ? 'Bins' : 'Without cuts, each value stands by itself.'}
         </Text>
         {binLabels(cuts).map((label) => (
           <Badge key={label} color="gray" size="lg" fz="xs">
@@ -122,7 +122,7 @@ export function CutsEditor({ dataset, column, onSaved }: Props) {
         <Button variant="default" onClick={() => save(null)}>
           Use the default
         </Button>
-        <Button disabled={!cuts.length} loading={change.isPending} onClick={() => save(cuts)}>
+        <Button loading={change.isPending} onClick={() => save(cuts)}>
           Save cuts
         </Button>
       </Group>

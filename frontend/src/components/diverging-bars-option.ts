@@ -1,6 +1,6 @@
 import { sharedRange } from '@/lib/chart-range';
 import { tooltipLines } from '@/lib/chart-text';
-import { formatSigned } from '@/lib/format';
+import { formatNumber, formatSigned } from '@/lib/format';
 import type { Palette } from '@/lib/palette';
 
 import type { ChartOption } from './chart';
@@ -10,6 +10,8 @@ export interface Bar {
   label: string;
   /** One value, or one for each series. */
   value: number | null | (number | null)[];
+  /** The standard error of a single value. */
+  error?: number;
   color?: string;
   /** More lines for the tooltip. */
   detail?: string[];
@@ -29,10 +31,18 @@ export interface Layout {
 
 const valuesOf = (bar: Bar) => [bar.value].flat();
 
+function valueText(
+  bar: Bar,
+  value: number | null,
+  format: Layout['format'] = formatNumber,
+): string {
+  return formatSigned(value, format) + (bar.error ? ` ± ${format(bar.error)}` : '');
+}
+
 /** A bar's values in words, one for each series. */
 export function describeValues(bar: Bar, { series, format }: Layout): string[] {
   return valuesOf(bar).map(
-    (value, index) => (series ? `${series[index]}: ` : '') + formatSigned(value, format),
+    (value, index) => (series ? `${series[index]}: ` : '') + valueText(bar, value, format),
   );
 }
 
@@ -63,7 +73,7 @@ export function barsOption(layout: Layout, palette: Palette): ChartOption {
       },
       label: {
         position: negative ? ('left' as const) : ('right' as const),
-        formatter: () => formatSigned(value, format),
+        formatter: () => valueText(bar, value, format),
       },
     };
   };

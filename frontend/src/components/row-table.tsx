@@ -6,8 +6,9 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { api, download, type Schema } from '@/lib/api';
 import { formatCount, plural } from '@/lib/format';
 import { inDataset, useRows } from '@/lib/queries';
-import { rowColumns, type RowSort } from '@/lib/row-columns';
+import { isRowOrder, rowColumns } from '@/lib/row-columns';
 import { pageSize } from '@/lib/row-pages';
+import { useJsonParam, useTextParam } from '@/lib/url-state';
 
 import { Empty } from './empty';
 import { ExportMenu } from './export-menu';
@@ -31,10 +32,10 @@ interface Props {
 }
 
 export function RowTable({ dataset, query: filters, toolbar, firstColumns, ...grid }: Props) {
-  const [typed, setTyped] = useState('');
-  const [text] = useDebouncedValue(typed.trim(), 250);
-  const [order, setOrder] = useState<RowSort & { descending?: boolean }>({});
-  const query = { ...filters, ...order, text };
+  const [typed, setTyped] = useTextParam('rows_text');
+  const [text] = useDebouncedValue(typed?.trim() ?? '', 250);
+  const [order, setOrder] = useJsonParam('rows_order', isRowOrder);
+  const query = { ...order, ...filters, text };
   const scope = JSON.stringify([filters, text]);
   const [paging, setPaging] = useState({ scope, part: 0 });
   const start = paging.scope === scope ? paging.part * PART_ROWS : 0;
@@ -69,8 +70,8 @@ export function RowTable({ dataset, query: filters, toolbar, firstColumns, ...gr
           placeholder="Search rows"
           maxLength={200}
           leftSection={head.isFetching ? <Loader size={12} /> : <IconSearch size={14} />}
-          value={typed}
-          onChange={(event) => setTyped(event.currentTarget.value)}
+          value={typed ?? ''}
+          onChange={(event) => setTyped(event.currentTarget.value || null)}
         />
         {toolbar}
         <Group gap="xs" ml="auto" wrap="nowrap">

@@ -60,12 +60,29 @@ function useFollowed(start: Start): JobState {
   };
 }
 
-/** A job that the user starts. By `onDone`, the lists of datasets and models hold what it made. */
+/** Once a job is done, load what it made into the lists of datasets and models, then go on. */
+function useFinish(result: Job | undefined, onDone?: (job: Job) => void) {
+  const client = useQueryClient();
+  const announce = useEffectEvent(() => result && onDone?.(result));
+  const id = result?.id;
+  useEffect(() => {
+    if (id === undefined) return;
+    let wanted = true;
+    const lists = ['datasets', 'models'].map((list) =>
+      client.invalidateQueries({ queryKey: [list], refetchType: 'all' }),
+    );
+    void Promise.all(lists).then(() => wanted && announce());
+    return () => {
+      wanted = false;
+    };
+  }, [client, id]);
+}
+
+/** A job that the user starts. */
 export function useJobAction<Variables = void>(
   start: (variables: Variables) => Promise<Job>,
   onDone?: (job: Job) => void,
 ): JobState & { start: (variables: Variables) => void } {
-  const client = useQueryClient();
   const request = useMutation({ mutationFn: start });
   const state = useFollowed({
     job: request.data,
@@ -73,18 +90,15 @@ export function useJobAction<Variables = void>(
     error: request.error,
     again: () => request.mutate(request.variables as Variables),
   });
-  const finish = useEffectEvent(async (job: Job) => {
-    await Promise.all(
-      ['datasets', 'models'].map((list) =>
-        client.invalidateQueries({ queryKey: [list], refetchType: 'all' }),
-      ),
-    );
-    onDone?.(job);
-  });
-  useEffect(() => {
-    if (state.result) void finish(state.result);
-  }, [state.result]);
+  useFinish(state.result, onDone);
   return { ...state, start: request.mutate };
+}
+
+/** A job that was started earlier, perhaps before the page was loaded. */
+export function useEarlierJob(job: Job): JobState {
+  const state = useFollowed({ job, pending: false, error: null, again: () => undefined });
+  useFinish(state.result);
+  return state;
 }
 
 /** A job that a view needs. The server answers a repeated request with the same job. */

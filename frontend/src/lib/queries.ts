@@ -44,10 +44,11 @@ export function useModels(datasetId: number) {
   });
 }
 
-export function useEvaluation(datasetId: number, modelId: number | undefined) {
+export function useEvaluation(datasetId: number, modelId: number | undefined, enabled = true) {
   const params = { ...inDataset(datasetId).params, query: { model_id: modelId } };
   return useQuery({
     queryKey: ['evaluation', datasetId, modelId],
+    enabled,
     queryFn: ({ signal }) =>
       unwrap(api.GET('/api/datasets/{dataset_id}/evaluation', { params, signal })),
   });

@@ -4,6 +4,11 @@ import { formatCell, formatNumber, formatPercent, formatSigned } from './format'
 type Row = Schema<'Row'>;
 export type RowSort = Pick<Schema<'RowQuery'>, 'sort' | 'sort_column'>;
 
+export function isRowOrder(value: unknown): value is RowSort & { descending?: boolean } {
+  const keys = ['sort', 'sort_column', 'descending'];
+  return value instanceof Object && Object.keys(value).every((key) => keys.includes(key));
+}
+
 export interface RowColumn {
   title: string;
   order: RowSort;

@@ -1,3 +1,86 @@
+import { Box, Button, Group, Stack, Text, Title } from '@mantine/core';
+import { IconArrowRight } from '@tabler/icons-react';
+import { Link, useNavigate } from 'react-router';
+
+import { ColumnsPanel } from '@/components/columns-panel';
+import { Notes } from '@/components/notes';
+import { Panel } from '@/components/panel';
+import { RecordMenu } from '@/components/record-menu';
+import { RoleFields } from '@/components/role-fields';
+import type { Schema } from '@/lib/api';
+import { plural } from '@/lib/format';
+import { useChangeDataset } from '@/lib/queries';
+import { useTextParam } from '@/lib/url-state';
+import { datasetPath, useWorkspace } from '@/lib/workspace';
+
+import { BinsCell } from './bins-cell';
+import { ModelsSection } from './models-section';
+import { RowsPanel } from './rows-panel';
+
 export function DatasetPage() {
-  return null;
+  const { dataset, models } = useWorkspace();
+  const { id, name, columns, setup } = dataset;
+  const navigate = useNavigate();
+  const [model] = useTextParam('model');
+  const change = useChangeDataset(id);
+  // Each change replaces the whole setup, so the next one must build on a change under way.
+  const shown = (change.isPending && change.variables.setup) || setup;
+  const save = (next: Schema<'Setup'>) =>
+    change.mutate({
+      setup:
+        next.target == null && setup.target != null
+          ? { ...next, prediction: null, threshold: null }
+          : next,
+    });
+
+  const hasModel = models.length > 0;
+  const comparable = hasModel || (setup.prediction ?? setup.score) != null;
+  const step = (tab: 'where' | 'why') => ({
+    component: Link,
+    to: datasetPath(id, tab, { model }),
+    rightSection: <IconArrowRight size={16} />,
+  });
+  return (
+    <Stack gap="lg">
+      <Group justify="space-between" wrap="nowrap">
+        <Box miw={0}>
+          <Group gap="xs" wrap="nowrap">
+            <Title order={1} lineClamp={1}>
+              {name}
+            </Title>
+            <RecordMenu kind="dataset" id={id} name={name} onDeleted={() => void navigate('/')} />
+          </Group>
+          <Text size="sm" c="dimmed">
+            {plural(dataset.rows, 'row')} · {plural(dataset.width, 'column')}
+          </Text>
+        </Box>
+        <Group gap="xs" flex="none">
+          {hasModel && (
+            <Button {...step('why')} variant="default">
+              Explain a prediction
+            </Button>
+          )}
+          {comparable && <Button {...step('where')}>Find subgroups</Button>}
+        </Group>
+      </Group>
+      <Panel title="What to study">
+        <RoleFields
+          columns={columns}
+          setup={shown}
+          settled={dataset}
+          targetLock={hasModel && setup.target != null ? 'What the models predict' : undefined}
+          onChange={save}
+        />
+      </Panel>
+      <ModelsSection />
+      <ColumnsPanel
+        columns={columns}
+        setup={shown}
+        onChange={save}
+        renderBins={(column) => <BinsCell column={column} />}
+      />
+      <RowsPanel />
+      <Notes notes={dataset.notes} />
+    </Stack>
+  );
 }
