@@ -1,16 +1,17 @@
 """Turn what a user typed into a value for a column."""
 
 import math
+from decimal import Decimal
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
 from whywhere.errors import InputError
-from whywhere.tables.columns import Conventions, TextColumn
+from whywhere.tables.dates import WrittenDates
 from whywhere.tables.kinds import factorize, holds_numbers
 from whywhere.tables.labels import MISSING, find_label, is_missing, label_key, value_label
-from whywhere.tables.numbers import MISSING_MARKS, Written, all_match
+from whywhere.tables.numbers import AMBIGUOUS, MISSING_MARKS, Written, all_match
 
 
 def parse_cell(value: Any, like: pd.Series) -> object:
@@ -23,6 +24,7 @@ def parse_cell(value: Any, like: pd.Series) -> object:
     """
     if not pd.api.types.is_scalar(value):
         raise _refusal(value, like, "a single value")
+    like = like.infer_objects()
     is_date = pd.api.types.is_datetime64_any_dtype(like.dtype)
     text = value_label(value).strip()
     is_mark = text in MISSING_MARKS and (is_date or holds_numbers(like))
@@ -44,35 +46,27 @@ def parse_cell(value: Any, like: pd.Series) -> object:
 
 
 def _number(value: Any, text: str, like: pd.Series) -> int | float:
+    number = value
     if isinstance(value, str):
-        cells = pa.array([text], pa.large_string())
-        if all_match(Written.split(cells).figures, r"^-?[1-9]\d{0,2},\d{3}$"):
-            raise _refusal(value, like, "a number without a comma, which has two meanings here")
-        value = _parse(text, "number", like, "a number").item()
-    if not pd.api.types.is_number(value) or not abs(value) < 1e308:
+        written = Written.split(pa.array([text], pa.large_string()))
+        if all_match(written.figures, ",") and all_match(written.figures, AMBIGUOUS):
+            raise _refusal(value, like, "it without the comma, which could mean two things")
+        digits = written.digits(written.decimal() or ".")[0].as_py()
+        number = digits and Decimal(digits).scaleb(-2 if all_match(written.units, "%") else 0)
+    if not pd.api.types.is_number(number) or not -1e308 < number < 1e308:
         raise _refusal(value, like, "a finite number")
     # A fraction stays one even among integers: a what-if may ask about 2.5 rooms.
-    is_integer = pd.api.types.is_integer_dtype(like.dtype) and abs(value) < 2**63
-    return int(value) if is_integer and value == int(value) else float(value)
+    is_integer = pd.api.types.is_integer_dtype(like.dtype) and abs(number) < 2**63
+    return int(number) if is_integer and number == int(number) else float(number)
 
 
 def _date(text: str, like: pd.Series) -> pd.Timestamp:
-    date = pd.Timestamp(_parse(text, "date", like, "a date such as 2024-01-31"))
+    written = WrittenDates.split(pa.array([text], pa.large_string()))
+    readings = {written.read(order).iloc[0] for order in ("dmy", "mdy")} - {pd.NaT}
+    if len(readings) != 1:
+        raise _refusal(text, like, "a date such as 2024-01-31")
+    date: pd.Timestamp = readings.pop()
     return date.tz_convert(like.dt.tz) if date.tz else date.tz_localize(like.dt.tz)
-
-
-def _parse(text: str, kind: str, like: pd.Series, wanted: str) -> Any:
-    cells = pa.array([text], pa.large_string())
-    # Without a forced kind, "5k" is refused and does not lose its letter.
-    decimal = Written.split(cells).decimal() or "."
-    column = TextColumn(str(like.name), None, Conventions(decimal), lambda _: "the form")
-    try:
-        parsed = column.convert(cells)
-    except InputError as error:
-        raise _refusal(text, like, wanted) from error
-    if not (holds_numbers(parsed) if kind == "number" else parsed.dtype.kind == "M"):
-        raise _refusal(text, like, wanted)
-    return parsed.iloc[0]
 
 
 def _refusal(value: Any, like: pd.Series, wanted: str) -> InputError:

@@ -162,7 +162,11 @@ class TextColumn:
         if (dates := plain_dates(cells)) is not None:
             return dates
         encoded = cells.dictionary_encode()
-        written = WrittenDates.split(encoded.dictionary)
+        # 20240131 gets here only if the user says that it is a date.
+        values = pc.replace_substring_regex(
+            encoded.dictionary, r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3"
+        )
+        written = WrittenDates.split(values)
         dates = written.read(self.conventions.date_order or self._date_order(written, encoded))
         if not self._accepts("date", encoded, pa.array(dates.notna())):
             return None

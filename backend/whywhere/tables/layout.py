@@ -31,10 +31,14 @@ class Header:
 
 @dataclass(frozen=True)
 class Grid:
-    """Cells as text, and a way to say where a column holds a value, such as "line 7"."""
+    """Cells as text, and a way to say where a column holds a value, such as "line 7".
+
+    ``stored_fractions`` are the columns whose decimal mark was put there by the reader itself.
+    """
 
     cells: pa.Table
     locate: Callable[[int, str], str]
+    stored_fractions: frozenset[int] = frozenset()
 
 
 def find_header(head: list[Row], header_row: int | None, notes: list[str]) -> Header:

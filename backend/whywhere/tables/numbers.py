@@ -100,7 +100,7 @@ class Written:
         grouped = (
             rf"[1-9]\d{{0,2}}(({group}|{_SPACES})\d{{3}})+|[1-9]\d?({group}\d\d)+{group}\d{{3}}"
         )
-        number = rf"(({grouped}|\d+)({point}\d*)?|{point}\d+)([eE][-+]?\d+)?"
+        number = rf"(({grouped}|\d+)({point}\d*)?|{point}\d+)([eE][-+]?\d{{1,3}})?"
         is_number = matches(self.figures, rf"^-?({number}|(?i:inf|infinity))$")
         figures = pc.if_else(is_number, self.figures, None)
         bare = pc.replace_substring_regex(figures, f"{group}|{_SPACES}", "")

@@ -71,7 +71,7 @@ def profile_column(column: pd.Series, kind: Kind | None = None) -> ColumnProfile
     low, high = numbers[finite].min(), numbers[finite].max()
     whole = holds_whole_numbers(pd.Series(values))
     profile = replace(profile, whole=whole, minimum=plain(low), maximum=plain(high))
-    if len(values) <= _BARS or kind == "category":
+    if len(values) <= _BARS or kind == "category" or low == high:
         return profile
     edges = _edges(low, high, whole=whole)
     bars, _ = np.histogram(numbers[finite], edges, weights=counts[finite])

@@ -184,7 +184,6 @@ def _convert(cells: _Cells, notes: list[str]) -> pd.DataFrame:
     for name in kinds.keys() - set(names):
         require_column(pd.DataFrame(columns=names), name, argument="a key of kinds")
     columns = table.columns
-    stated = Conventions(".", options.date_order)
     written = Conventions(
         options.decimal, options.date_order, options.separator, columns if declared is None else []
     )
@@ -194,9 +193,12 @@ def _convert(cells: _Cells, notes: list[str]) -> pd.DataFrame:
         kind = kinds.get(name) or (declared or {}).get(position)
         if declared is not None and kind is None:
             return typed.typed_column(source), []
-        is_stated = position in (declared or {}) or not typed.is_text(source.type)
-        locate = partial(cells.grid.locate, position)
-        column = TextColumn(name, kind, stated if is_stated else written, locate)
+        conventions = written
+        if position in (declared or {}) or not typed.is_text(source.type):
+            conventions = replace(written, decimal=".")
+        elif position in cells.grid.stored_fractions:
+            conventions = replace(written, decimal=options.decimal or ".")
+        column = TextColumn(name, kind, conventions, partial(cells.grid.locate, position))
         text = typed.as_text(source).combine_chunks()
         try:
             return column.convert(text), column.notes

@@ -1,6 +1,7 @@
 """Read the formats that declare the type of each column: Parquet and ARFF."""
 
 import io
+import itertools
 import json
 import re
 from typing import IO
@@ -67,14 +68,19 @@ def read_arff(text: bytes, limits: Limits) -> tuple[pa.Table, dict[int, str]]:
             kinds[len(names) - 1] = "date" if known[1] else "number"
         return f"@attribute a{len(names)} {'string' if known else declared}"
 
-    lines = map(simplified, io.TextIOWrapper(io.BytesIO(text), encoding="utf-8"))
+    numbers = itertools.count(1)
+    file = io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", errors="ignore")
+    lines = (simplified(line) for line, _ in zip(file, numbers, strict=False))
     rows = []
     try:
         for row in arff.load(lines, return_type=arff.DENSE_GEN)["data"]:
             rows.append(row)
             limits.check(rows=len(rows), columns=len(row), unpacked_bytes=8 * len(rows) * len(row))
     except arff.ArffException as error:
-        raise InputError(f"It is not valid ARFF. {_reason(error)}", code="malformed_row") from error
+        raise InputError(
+            f"It is not valid ARFF in line {next(numbers) - 1}. {_reason(error)}",
+            code="malformed_row",
+        ) from error
     columns = [pa.array(column, pa.large_string()) for column in zip(*rows, strict=True)]
     return pa.table(columns, names=names if rows else []), kinds
 

@@ -100,17 +100,23 @@ def read_sheet(
     texts = ([_text(cell, decimal).strip() for cell in row[left:]] for row in values[first - 1 :])
     filled = ((number, row) for number, row in enumerate(texts, first) if any(row))
     header = find_header(list(islice(filled, HEAD_ROWS)), options.header_row, notes)
+    stored = list(zip(*values[header.first_data_row - 1 :], strict=True))[left:]
     columns = [
         pa.array([_text(cell, decimal) or None for cell in column], pa.large_string())
-        for column in islice(zip(*values[header.first_data_row - 1 :], strict=True), left, None)
+        for column in stored
     ]
+    fractions = frozenset(
+        position
+        for position, column in enumerate(stored)
+        if any(isinstance(cell, float) and not cell.is_integer() for cell in column)
+    )
 
     def locate(column: int, value: str) -> str:
         position = pc.index(pc.utf8_trim_whitespace(columns[column]), value).as_py()
         return f"row {header.first_data_row + position}"
 
     names = header.names or [str(position) for position in range(len(columns))]
-    return Grid(pa.table(columns, names=names), locate), header.row
+    return Grid(pa.table(columns, names=names), locate, fractions), header.row
 
 
 def _text(cell: Any, decimal: str) -> str:
