@@ -177,6 +177,31 @@ def test_xgboost_without_stored_categories_takes_the_tables_and_says_so():
     assert_allclose(bound.outputs(UPLOADED.tail(2))[:, 1], booster.predict(matrix)[-2:])
 
 
+@pytest.mark.parametrize("options", [{}, {"drop_first": True}, {"dummy_na": True}])
+@pytest.mark.parametrize("build", [lambda: DecisionTreeClassifier(max_depth=6), lgbm])
+def test_a_model_fitted_on_dummies_reads_the_raw_columns(build, options):
+    grades = {"low": "very low", "mid": "<50", "high": ">50"}
+    raw = ROWS.assign(grade=ROWS["grade"].map(grades))
+    rows = pd.get_dummies(raw.rename(columns={"city": "home city"}), **options)
+    table = uploaded(raw).rename(columns={"city": "home city"})
+    model = build().fit(rows, CODES)
+    bound = bind(model, table)
+    assert bound.features == ["annual income", "age", "owner", "grade", "home city", "plan"]
+    assert any("All are 0 for '<50'" in note for note in bound.notes) == ("drop_first" in options)
+    for again in (
+        bound,
+        bind(model, table, features=bound.features),
+        bind(bound, table, positive=0),
+    ):
+        assert_array_equal(again.outputs(table), model.predict_proba(rows))
+
+
+def test_a_derived_input_is_not_taken_for_a_dummy():
+    model = LogisticRegression().fit(ROWS[["age"]].add_suffix("_squared") ** 2, CODES)
+    with pytest.raises(InputError, match="needs 'age_squared'"):
+        bind(model, UPLOADED)
+
+
 def test_dropped_inputs_are_not_needed_even_the_target():
     model = encoded(OneHotEncoder()).fit(TABLE, LABELS)
     table = UPLOADED[["age", "city", "grade", "default"]]

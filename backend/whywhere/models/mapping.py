@@ -11,6 +11,7 @@ import pandas as pd
 from whywhere.errors import InputError
 from whywhere.models.class_matching import ClassMatch, match_classes
 from whywhere.models.columns import fit_column, spread
+from whywhere.models.dummies import with_dummies
 from whywhere.models.estimators import Estimator, is_estimator
 from whywhere.models.functions import Function
 from whywhere.models.predictions import listed
@@ -76,6 +77,11 @@ def match(
     chosen = None if features is None else [str(name) for name in features]
     others = [name for name in table.columns if truth is None or name != truth.name]
     predictor = _predictor(model, table, others if chosen is None else chosen, truth)
+    if predictor.signature.named and (inputs := predictor.signature.inputs):
+        found = columns_named([one.name for one in inputs], table)
+        if None in found:
+            offered = others if chosen is None else [name for name in others if name in chosen]
+            predictor = with_dummies(predictor, table[offered], found)
     signature = predictor.signature
     mapping = Mapping(signature.task, by_position=not signature.named)
     inputs = signature.inputs or [Input(name) for name in chosen or others]
