@@ -1,0 +1,81 @@
+import type { Bar } from '@/components/diverging-bars';
+import type { Schema } from '@/lib/api';
+import { formatCell, formatPattern } from '@/lib/format';
+
+import { MISSING } from './fields';
+
+type Explanation = Schema<'Explanation'>;
+
+export const FEW_ATTRIBUTES = 8;
+
+/** Attributes that are left out together: a rule, the rules' union or a user rule. */
+export interface JointBar extends Bar {
+  attributes: string[];
+}
+
+export const ruleKey = (index: number) => `rule ${index}`;
+export const userRuleKey = (index: number) => `user ${index}`;
+const attributeKey = (name: string) => `attribute ${name}`;
+
+export function itemLabel({ attribute, value }: Schema<'AttributeDifference'>): string {
+  return `${attribute} = ${value === null ? MISSING : formatCell(value)}`;
+}
+
+/** One order for every side: by the largest difference that any of them gives the attribute. */
+export function rankAttributes(explanations: Explanation[]): string[] {
+  const sizes = new Map<string, number>();
+  for (const { attribute, difference } of explanations.flatMap((e) => e.differences)) {
+    sizes.set(attribute, Math.max(sizes.get(attribute) ?? 0, Math.abs(difference)));
+  }
+  return [...sizes].sort((a, b) => b[1] - a[1]).map(([attribute]) => attribute);
+}
+
+/** The first of `ranked`, and every attribute that a rule or an edit names. */
+export function mainAttributes(ranked: string[], named: string[]): string[] {
+  if (ranked.length <= FEW_ATTRIBUTES + 2) return ranked;
+  const kept = new Set(named.filter((name) => ranked.includes(name)));
+  for (const name of ranked) if (kept.size < FEW_ATTRIBUTES) kept.add(name);
+  // The strongest stay, however many others are named.
+  return ranked.filter((name, rank) => kept.has(name) || rank < FEW_ATTRIBUTES / 2);
+}
+
+export function attributeBars(explanation: Explanation, attributes: string[]): Bar[] {
+  const entries = new Map(explanation.differences.map((entry) => [entry.attribute, entry]));
+  return attributes.map((name) => {
+    const entry = entries.get(name);
+    const key = attributeKey(name);
+    return entry
+      ? { key, label: itemLabel(entry), value: entry.difference, error: entry.standard_error }
+      : { key, label: `${name} (not read)`, value: null };
+  });
+}
+
+export function ruleBars({ rules, union }: Explanation): JointBar[] {
+  const bar = (key: string, label: string, rule: Schema<'RuleUnion'>): JointBar => ({
+    key,
+    label,
+    value: rule.difference,
+    error: rule.standard_error,
+    attributes: Object.keys(rule.pattern),
+    detail: [formatPattern(rule.pattern)],
+  });
+  const bars = rules.map((rule, index) => bar(ruleKey(index), `Rule ${index + 1}`, rule));
+  // The union of one rule is that rule.
+  return union && rules.length > 1 ? [...bars, bar('union', 'All rules together', union)] : bars;
+}
+
+export function userRuleBars(rules: string[][], differences: (number | undefined)[]): JointBar[] {
+  return rules.map((attributes, index) => ({
+    key: userRuleKey(index),
+    label: `Your rule ${index + 1}`,
+    value: differences[index] ?? null,
+    attributes,
+    detail: [attributes.join(', ')],
+  }));
+}
+
+/** The bars that light up with a joint bar: itself and its attributes. */
+export function litKeys(joint: JointBar[], key: string | null): string[] | undefined {
+  const bar = joint.find((candidate) => candidate.key === key);
+  return bar && [bar.key, ...bar.attributes.map(attributeKey)];
+}

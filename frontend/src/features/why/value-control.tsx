@@ -1,0 +1,97 @@
+import { Autocomplete, Group, SegmentedControl, Select, Slider, TextInput } from '@mantine/core';
+import { useState } from 'react';
+
+import type { Schema } from '@/lib/api';
+
+import { cellText, controlFor, MISSING, optionsOf, sliderStep } from './fields';
+import type { Cell } from './selection';
+
+interface Props {
+  column: Schema<'Column'>;
+  /** Undefined until a new row is given a value. */
+  value: Cell | undefined;
+  /** The id of the text that says what is wrong with the value. */
+  problemId: string | undefined;
+  /** `continued`: more typing or dragging within one change. */
+  onChange: (value: Cell, continued: boolean) => void;
+}
+
+export function ValueControl({ column, value, problemId, onChange }: Props) {
+  const [started, setStarted] = useState(false);
+  const text = cellText(value ?? null);
+  const options = optionsOf(column);
+  const named = { size: 'xs', 'aria-label': column.name, 'aria-describedby': problemId };
+  const input = {
+    ...named,
+    error: problemId !== undefined,
+    placeholder: value === null ? MISSING : undefined,
+    onBlur: () => setStarted(false),
+  };
+  // What is typed goes to the server as text, so that one parser judges it everywhere.
+  const type = (typed: string) => {
+    onChange(typed === '' ? null : typed, started);
+    setStarted(true);
+  };
+
+  switch (controlFor(column)) {
+    case 'buttons':
+      return (
+        <SegmentedControl
+          {...named}
+          fullWidth
+          transitionDuration={0}
+          data={options}
+          value={text}
+          onChange={(option) => onChange(option, false)}
+        />
+      );
+    case 'list':
+      return (
+        <Select
+          {...input}
+          searchable
+          allowDeselect={false}
+          data={options}
+          value={text || null}
+          onChange={(option) => onChange(option, false)}
+        />
+      );
+    case 'date':
+      return (
+        <TextInput
+          {...input}
+          type="date"
+          value={text.slice(0, 10)}
+          onChange={(event) => type(event.currentTarget.value)}
+        />
+      );
+    case 'text':
+      return <Autocomplete {...input} data={options} limit={20} value={text} onChange={type} />;
+    case 'slider':
+      return (
+        <Group gap={8} wrap="nowrap">
+          <TextInput
+            {...input}
+            w={84}
+            inputMode="decimal"
+            value={text}
+            onChange={(event) => type(event.currentTarget.value)}
+          />
+          <Slider
+            flex={1}
+            size="sm"
+            label={null}
+            thumbLabel={`Slide ${column.name}`}
+            min={Number(column.minimum)}
+            max={Number(column.maximum)}
+            step={sliderStep(column)}
+            value={
+              text !== '' && Number.isFinite(Number(text)) ? Number(text) : Number(column.minimum)
+            }
+            onChange={(number) => type(cellText(number))}
+            onChangeEnd={() => setStarted(false)}
+          />
+        </Group>
+      );
+  }
+}
