@@ -64,7 +64,7 @@ export function ColumnsPanel({ columns, setup, disabled, onChange, ...cells }: P
     <Table.Tr key={column.name}>
       <Table.Th scope="row" fw={500} style={{ overflowWrap: 'anywhere' }}>
         {column.name}
-        {column.set_aside && roleOf(setup, column) === 'ignored' && (
+        {column.set_aside && ['ignored', 'identifier'].includes(roleOf(setup, column)) && (
           <Text size="xs" c="dimmed">
             Set aside: {column.set_aside}
           </Text>
@@ -84,7 +84,9 @@ export function ColumnsPanel({ columns, setup, disabled, onChange, ...cells }: P
       <Table.Td ta="right" c={column.missing ? undefined : 'dimmed'}>
         {missingShare(column.missing)}
       </Table.Td>
-      <Table.Td>{column.set_aside === null && <Histogram column={column} />}</Table.Td>
+      <Table.Td>
+        {['number', 'category'].includes(column.kind) && <Histogram column={column} />}
+      </Table.Td>
       <Table.Td>
         <Text size="sm" c="dimmed" truncate title={summary(column)}>
           {summary(column)}

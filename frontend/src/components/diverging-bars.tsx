@@ -32,7 +32,7 @@ export function DivergingBars({ description, name, onHover, onClick, ...layout }
     <div style={{ position: 'relative' }}>
       <Chart
         option={option}
-        height={barsHeight(layout)}
+        height={barsHeight({ bars, series, axisLabel })}
         description={description}
         name={name}
         onHover={(event) => onHover?.(keyOf(event))}
@@ -41,7 +41,7 @@ export function DivergingBars({ description, name, onHover, onClick, ...layout }
       {/* The same bars for screen readers and the keyboard; the one in focus lights up above. */}
       <VisuallyHidden component="ul" aria-label={description} top={0}>
         {bars.map((bar) => {
-          const text = `${bar.label}: ${describeValues(bar, layout).join(', ')}`;
+          const text = `${bar.label}: ${describeValues(bar, { bars, series, format }).join(', ')}`;
           return (
             <li key={bar.key}>
               {onClick ? (

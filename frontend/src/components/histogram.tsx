@@ -17,7 +17,7 @@ function shapes(column: Schema<'Column'>) {
       count,
     }));
   }
-  const counts = column.edges.length ? column.counts : column.counts.slice(0, MAX_CATEGORIES);
+  const counts = column.counts.slice(0, MAX_CATEGORIES);
   const width = 1 / Math.max(6, counts.length);
   return counts.map((count, at) => ({ left: at * width, width, label: column.values[at], count }));
 }

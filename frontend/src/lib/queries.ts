@@ -111,3 +111,7 @@ export function useChangeModel(id: number) {
     unwrap(api.PATCH('/api/models/{model_id}', { ...inModel(id), body })),
   );
 }
+
+export function useSamples() {
+  return useQuery({ queryKey: ['samples'], queryFn: () => unwrap(api.GET('/api/samples')) });
+}

@@ -25,13 +25,11 @@ export function DatasetPage() {
   const change = useChangeDataset(id);
   // Each change replaces the whole setup, so the next one must build on a change under way.
   const shown = (change.isPending && change.variables.setup) || setup;
-  const save = (next: Schema<'Setup'>) =>
-    change.mutate({
-      setup:
-        next.target == null && setup.target != null
-          ? { ...next, prediction: null, threshold: null }
-          : next,
-    });
+  function save(next: Schema<'Setup'>) {
+    // Predictions mean nothing without a target, so they go when it does.
+    const orphaned = next.target == null && next.prediction === shown.prediction;
+    change.mutate({ setup: orphaned ? { ...next, prediction: null, threshold: null } : next });
+  }
 
   const hasModel = models.length > 0;
   const comparable = hasModel || (setup.prediction ?? setup.score) != null;

@@ -1,5 +1,5 @@
 import { Badge, Group, Paper, SimpleGrid, Stack, Text, Title } from '@mantine/core';
-import { useQuery } from '@tanstack/react-query';
+
 import { useNavigate } from 'react-router';
 
 import { JobProgress } from '@/components/job-progress';
@@ -8,6 +8,7 @@ import { Problem } from '@/components/problem';
 import { api, unwrap, type Schema } from '@/lib/api';
 import { plural } from '@/lib/format';
 import { useJobAction } from '@/lib/jobs';
+import { useSamples } from '@/lib/queries';
 import { datasetPath } from '@/lib/workspace';
 
 function SampleCard({ sample }: { sample: Schema<'Sample'> }) {
@@ -64,10 +65,7 @@ function SampleCard({ sample }: { sample: Schema<'Sample'> }) {
 }
 
 export function SampleCards() {
-  const samples = useQuery({
-    queryKey: ['samples'],
-    queryFn: () => unwrap(api.GET('/api/samples')),
-  });
+  const samples = useSamples();
   return (
     <section aria-labelledby="samples">
       <Title id="samples" order={2}>
