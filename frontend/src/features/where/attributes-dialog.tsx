@@ -1,0 +1,127 @@
+import { Button, Checkbox, Group, Modal, NavLink, ScrollArea, Stack, Text } from '@mantine/core';
+import { IconColumns3 } from '@tabler/icons-react';
+import { useState } from 'react';
+
+import { CutsEditor } from '@/components/cuts-editor';
+import { Histogram } from '@/components/histogram';
+import type { Schema } from '@/lib/api';
+import { plural } from '@/lib/format';
+import { attributesOf } from '@/lib/roles';
+import { useWorkspace } from '@/lib/workspace';
+
+import { useMoves } from './navigation';
+import { outcomeColumns, type SearchOptions } from './search-options';
+
+interface Props {
+  options: SearchOptions;
+  latest?: Schema<'Search'>;
+}
+
+export function AttributesButton(props: Props) {
+  const [opened, setOpened] = useState(false);
+  const close = () => setOpened(false);
+  return (
+    <>
+      <Button
+        variant="default"
+        leftSection={<IconColumns3 size={16} />}
+        onClick={() => setOpened(true)}
+      >
+        Attributes and cuts
+      </Button>
+      <Modal opened={opened} onClose={close} title="Attributes and cuts" size={920}>
+        <AttributesForm {...props} onDone={close} />
+      </Modal>
+    </>
+  );
+}
+
+function AttributesForm({ options, latest, onDone }: Props & { onDone: () => void }) {
+  const { dataset } = useWorkspace();
+  const { change } = useMoves();
+  const measured = outcomeColumns(dataset, options.score);
+  const columns = dataset.columns.filter(({ name }) => !measured.includes(name));
+  const usual = attributesOf(dataset).filter((name) => !measured.includes(name));
+  const [draft, setDraft] = useState<string[] | null>(null);
+  const used = draft ?? options.attributes ?? latest?.attributes ?? usual;
+  const [shown, setShown] = useState(columns.find(({ kind }) => kind === 'number')?.name);
+  const column = columns.find(({ name }) => name === shown) ?? columns[0];
+  const reasons = new Map(Object.entries(latest?.set_aside ?? {}));
+
+  function apply(attributes: string[] | null) {
+    change({ attributes: attributes && JSON.stringify(attributes), pattern: null });
+    onDone();
+  }
+
+  return (
+    <Stack>
+      <Group align="flex-start" wrap="nowrap" gap="lg">
+        <Stack w={280} flex="none" gap={4}>
+          <Checkbox
+            label={`${used.length} of ${plural(columns.length, 'column')} describe subgroups`}
+            checked={used.length === columns.length}
+            indeterminate={used.length > 0 && used.length < columns.length}
+            onChange={() => setDraft(used.length > 0 ? [] : usual)}
+            mb={4}
+          />
+          <ScrollArea.Autosize mah={400} type="auto" scrollbars="y">
+            {columns.map(({ name, kind, set_aside }) => (
+              <Group key={name} gap={6} wrap="nowrap" w={268}>
+                <Checkbox
+                  aria-label={`Use ${name}`}
+                  checked={used.includes(name)}
+                  onChange={({ target }) =>
+                    setDraft(target.checked ? [...used, name] : used.filter((one) => one !== name))
+                  }
+                />
+                <NavLink
+                  component="button"
+                  py={4}
+                  miw={0}
+                  bdrs="sm"
+                  label={name}
+                  description={reasons.get(name) ?? set_aside}
+                  rightSection={<Text size="xs">{kind}</Text>}
+                  active={name === column?.name}
+                  onClick={() => setShown(name)}
+                />
+              </Group>
+            ))}
+          </ScrollArea.Autosize>
+        </Stack>
+        {column && <ColumnBins column={column} />}
+      </Group>
+      <Group gap="xs">
+        <Button disabled={used.length === 0} onClick={() => (draft ? apply(draft) : onDone())}>
+          {draft ? 'Use these attributes' : 'Done'}
+        </Button>
+        {options.attributes && (
+          <Button variant="default" onClick={() => apply(null)}>
+            Use the default attributes
+          </Button>
+        )}
+      </Group>
+    </Stack>
+  );
+}
+
+function ColumnBins({ column }: { column: Schema<'Column'> }) {
+  const { dataset } = useWorkspace();
+  return (
+    <Stack flex={1} miw={0} gap="xs">
+      <Text fw={600} truncate>
+        {column.name}
+      </Text>
+      {column.kind === 'number' ? (
+        <CutsEditor key={column.name} dataset={dataset} column={column} />
+      ) : (
+        <>
+          <Histogram column={column} height={120} />
+          <Text size="sm" c="dimmed">
+            {plural(column.distinct, 'distinct value')}. Only numbers have cuts.
+          </Text>
+        </>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,86 @@
+import type { ChartOption } from '@/components/chart';
+import type { Schema } from '@/lib/api';
+import { tooltipLines } from '@/lib/chart-text';
+import { formatNumber, formatPattern } from '@/lib/format';
+import type { Palette } from '@/lib/palette';
+
+import { subgroupFacts, type Measure } from './measure';
+
+export type Point = Schema<'Subgroup'>;
+
+const place = ({ support, divergence }: Point) => [support, divergence ?? 0];
+
+/** Support against divergence, with a ring around each marked point. */
+export function scatterOption(
+  points: Point[],
+  marked: Point[],
+  measure: Measure,
+  palette: Palette,
+): ChartOption {
+  const dense = points.length > 500;
+  return {
+    animation: false,
+    grid: { top: 12, bottom: 38, left: 84, right: 24, outerBoundsMode: 'none' },
+    tooltip: {
+      formatter: (event) => {
+        const point = points[[event].flat()[0]?.dataIndex ?? 0] as Point;
+        return tooltipLines([formatPattern(point.pattern), ...subgroupFacts(point, measure)]);
+      },
+    },
+    xAxis: {
+      // Most subgroups are small, and a linear axis would pile them up at its left end.
+      type: 'log',
+      logBase: 2,
+      min: 'dataMin',
+      max: 1,
+      name: 'Support (share of rows, log scale)',
+      nameLocation: 'middle',
+      nameGap: 22,
+      axisLine: { show: false, onZero: false },
+      splitLine: { show: false },
+      axisLabel: {
+        customValues: [0.0001, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1],
+        formatter: (share: number) => `${formatNumber(share * 100)}%`,
+      },
+    },
+    yAxis: {
+      type: 'value',
+      splitNumber: 3,
+      name: 'Divergence',
+      nameLocation: 'middle',
+      nameGap: 64,
+      axisLine: { show: false },
+      axisLabel: { formatter: (gap: number) => measure.gap(gap) },
+    },
+    series: [
+      {
+        id: 'points',
+        type: 'scatter',
+        symbolSize: dense ? 5 : 7,
+        progressive: 0,
+        data: points.map(place),
+        itemStyle: {
+          opacity: dense ? 0.45 : 0.65,
+          color: ({ dataIndex }) =>
+            (points[dataIndex]?.divergence ?? 0) < 0 ? palette.negative : palette.positive,
+        },
+        markLine: {
+          silent: true,
+          symbol: 'none',
+          data: [{ yAxis: 0 }],
+          lineStyle: { color: palette.muted },
+          label: { position: 'insideEndTop', color: palette.muted, formatter: () => 'overall' },
+        },
+      },
+      {
+        id: 'marked',
+        type: 'scatter',
+        silent: true,
+        symbolSize: 15,
+        clip: false,
+        data: marked.map(place),
+        itemStyle: { color: 'transparent', borderColor: palette.text, borderWidth: 2, opacity: 1 },
+      },
+    ],
+  };
+}
