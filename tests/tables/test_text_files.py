@@ -56,6 +56,7 @@ SPELLINGS = {
     "empty columns": CLEAN.replace("\n", ",,\n"),
     "rows end in a separator": HEADER + BODY.replace("\n", ",\n"),
     "header ends in a separator": HEADER.replace("\n", ",\n") + BODY,
+    "padded with nul": CLEAN.replace("Zoë", "Zoë\0"),
     "gzip": gzip.compress(CLEAN.encode()),
     "bzip2": bz2.compress(CLEAN.encode()),
     "zip": zipped(table=CLEAN),
@@ -65,6 +66,7 @@ DECORATED = {
     "padded title": "Loans,,\n,,\n" + CLEAN,
     "title with commas": "Loans, by age, final\n\n" + CLEAN,
     "metadata": "Source,bank\nYear,2024\n" + CLEAN,
+    "units": HEADER + ",years,\n" + BODY,
     "comment": HEADER + "# checked\n" + BODY,
     "total": CLEAN + "Total,265,22\n",
     "footer": CLEAN + "\n(5 rows affected)\n",
@@ -131,6 +133,12 @@ def test_names_stay_as_written_and_repeats_are_numbered():
 def test_quoted_cells_keep_their_separators_quotes_and_line_breaks():
     table = read('a, b\n1, "x, ""y""\nz"\n2, 5" disk\n')
     assert table["b"].tolist() == ['x, "y"\nz', '5" disk']
+
+
+def test_a_large_file_is_never_cut_inside_a_quoted_cell():
+    note = 'a, "b"\n' * 100 + "c"
+    table = pd.DataFrame({"n": range(4000), "note": note})
+    assert read(table.to_csv(index=False)).equals(table)
 
 
 def test_row_names_from_r_get_a_column():

@@ -46,14 +46,14 @@ def parse_cell(value: Any, like: pd.Series) -> object:
 
 
 def _number(value: Any, text: str, like: pd.Series) -> int | float:
-    number = value
+    number: Any = value
     if isinstance(value, str):
         written = Written.split(pa.array([text], pa.large_string()))
         if all_match(written.figures, ",") and all_match(written.figures, AMBIGUOUS):
             raise _refusal(value, like, "it without the comma, which could mean two things")
         digits = written.digits(written.decimal() or ".")[0].as_py()
         number = digits and Decimal(digits).scaleb(-2 if all_match(written.units, "%") else 0)
-    if not pd.api.types.is_number(number) or not -1e308 < number < 1e308:
+    if not bool(pd.api.types.is_number(number)) or not -1e308 < number < 1e308:
         raise _refusal(value, like, "a finite number")
     # A fraction stays one even among integers: a what-if may ask about 2.5 rooms.
     is_integer = pd.api.types.is_integer_dtype(like.dtype) and abs(number) < 2**63

@@ -21,10 +21,11 @@ from whywhere.tables.numbers import (
     exact_numbers,
     matches,
     plain_numbers,
-    sample,
 )
+from whywhere.tables.scanning import sample, share, trimmed, without
 
-_NUMBER_LIKE = r"^[^\pL\d]*(\p{Lu}{0,3}[^\pL\d]*)?\d([^\pL]|[eE])*\p{Lu}{0,3}$|(?i)^-?inf(inity)?$"
+_AFFIX = r"(?:\W|[A-Z]{1,2}\$|EUR|USD|GBP|CHF)*"
+_NUMBER_LIKE = rf"{_AFFIX}\d(?:[\d.,'’\s]*\d)?(?:\.?[eE][-+]?\d+)?{_AFFIX}$|-?(?i:inf(inity)?)$"
 # Below this share of numbers or dates, a column is a mix of codes and needs no remark.
 _MOSTLY = 0.8
 _MARKS = pa.array(sorted(MISSING_MARKS), pa.large_string())
@@ -41,21 +42,17 @@ class Conventions:
 
     @cached_property
     def shown_decimal(self) -> str | None:
-        written = (Written.split(head) for head in self._heads if all_match(head, _NUMBER_LIKE))
+        heads = (head for head in map(_head, self.columns) if share(head, _NUMBER_LIKE) == 1)
+        written = (Written.split(pa.array(head, pa.large_string())) for head in heads)
         marks = {m for w in written if (m := w.decimal()) and not w.digits(m).null_count}
         return marks.pop() if len(marks) == 1 else None
 
     @cached_property
     def shown_date_order(self) -> str | None:
-        dated = (c for c, h in zip(self.columns, self._heads, strict=True) if all_match(h, DATE))
-        orders = {WrittenDates.split(_trimmed(column.unique())).order() for column in dated}
+        dated = (column for column in self.columns if share(_head(column), DATE) == 1)
+        orders = {WrittenDates.split(trimmed(column.unique())).order() for column in dated}
         orders -= {None}
         return orders.pop() if len(orders) == 1 else None
-
-    @cached_property
-    def _heads(self) -> list[pa.Array]:
-        heads = (sample(column).combine_chunks() for column in self.columns)
-        return [_without_marks(_trimmed(head)).drop_null() for head in heads]
 
 
 @dataclass
@@ -68,46 +65,46 @@ class TextColumn:
     locate: Callable[[str], str]
     notes: list[str] = field(default_factory=list)
 
-    def convert(self, cells: pa.Array) -> pd.Series:
-        if self.kind in (None, "number") and (numbers := self._plain_numbers(cells)) is not None:
-            return to_series(numbers)
-        cells = _trimmed(cells)
+    def convert(self, cells: pa.ChunkedArray) -> pd.Series:
+        cells = trimmed(cells)
         if self.kind == "category":
             return to_series(cells).astype("category")
         if self.kind in (None, "number", "date") and (converted := self._parse(cells)) is not None:
             return converted
         return to_series(cells)
 
-    def _parse(self, cells: pa.Array) -> pd.Series | None:
+    def _parse(self, cells: pa.ChunkedArray) -> pd.Series | None:
         if cells.null_count == len(cells):
             return to_series(
                 cells.cast(pa.timestamp("us") if self.kind == "date" else pa.float64())
             )
-        head = _without_marks(sample(cells)).drop_null()
-        if len(head) == 0:
-            head = sample(_without_marks(cells))
-        if self.kind == "date" or (self.kind is None and _share(matches(head, DATE)) > 0.5):
+        head = _head(cells)
+        if self.kind == "date" or (self.kind is None and share(head, DATE) > 0.5):
             return self._dates(_without_marks(cells))
-        if self.kind == "number" or _share(matches(head, _NUMBER_LIKE)) > 0.5:
-            return self._numbers(_without_marks(cells))
-        if not cells.null_count and all_match(head, "(?i)^(true|false)$"):
+        if self.kind == "number" or share(head, _NUMBER_LIKE) > 0.5:
+            return self._numbers(cells)
+        if not cells.null_count and share(head, "(?i)(true|false)$") == 1:
             lower = pc.ascii_lower(cells)
             is_true = pc.equal(lower, "true")
             if pc.all(pc.or_(is_true, pc.equal(lower, "false"))).as_py():
                 return to_series(is_true)
         return None
 
-    def _plain_numbers(self, cells: pa.Array) -> pa.Array | None:
-        numbers = plain_numbers(cells)
+    def _plain_numbers(self, cells: pa.ChunkedArray) -> pa.ChunkedArray | None:
+        head = sample(cells)
+        numbers = plain_numbers(cells, head)
         if numbers is None or pa.types.is_integer(numbers.type) or self.conventions.decimal == ".":
             return numbers
-        may_be_thousands = all_match(sample(cells), rf"{AMBIGUOUS}|^-?\d+$")
+        may_be_thousands = share(head, rf"{AMBIGUOUS}|^-?\d+$") == 1
         return None if may_be_thousands or self.conventions.decimal == "," else numbers
 
-    def _numbers(self, cells: pa.Array) -> pd.Series | None:
+    def _numbers(self, cells: pa.ChunkedArray) -> pd.Series | None:
         if (numbers := self._plain_numbers(cells)) is not None:
             return to_series(numbers)
-        encoded = cells.dictionary_encode()
+        present = _without_marks(cells)
+        if present is not cells and (numbers := self._plain_numbers(present)) is not None:
+            return to_series(numbers)
+        encoded = present.combine_chunks().dictionary_encode()
         values = encoded.dictionary
         if self.kind is None and (
             pc.any(matches(values, r"^0\d")).as_py() or not pc.any(matches(values, r"\d")).as_py()
@@ -158,10 +155,10 @@ class TextColumn:
             column=self.name,
         )
 
-    def _dates(self, cells: pa.Array) -> pd.Series | None:
+    def _dates(self, cells: pa.ChunkedArray) -> pd.Series | None:
         if (dates := plain_dates(cells)) is not None:
             return dates
-        encoded = cells.dictionary_encode()
+        encoded = cells.combine_chunks().dictionary_encode()
         # 20240131 gets here only if the user says that it is a date.
         values = pc.replace_substring_regex(
             encoded.dictionary, r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3"
@@ -193,7 +190,7 @@ class TextColumn:
         if not is_valid.false_count:
             return True
         rows = is_valid.take(encoded.indices)
-        if self.kind is None and _share(rows) < _MOSTLY:
+        if self.kind is None and pc.mean(rows).as_py() < _MOSTLY:
             return False
         stray = self._quote(encoded.dictionary.filter(pc.invert(is_valid))[0].as_py())
         if self.kind is None:
@@ -222,21 +219,14 @@ def to_series(values: pa.Array | pa.ChunkedArray) -> pd.Series:
     return series
 
 
-def _trimmed(cells: pa.Array) -> pa.Array:
-    cells = pc.utf8_trim_whitespace(cells)
-    return _without(cells, pc.equal(cells, ""))
+def _head(cells: pa.ChunkedArray) -> list[str]:
+    """Return the first cells that say something about the column's kind."""
+    head = [text for cell in sample(cells) if (text := cell.strip()) and text not in MISSING_MARKS]
+    return head or sample(_without_marks(trimmed(cells)))
 
 
-def _without_marks(cells: pa.Array) -> pa.Array:
-    return _without(cells, pc.is_in(cells, _MARKS))
-
-
-def _without(cells: pa.Array, unwanted: pa.Array) -> pa.Array:
-    return pc.if_else(unwanted, None, cells) if unwanted.true_count else cells
-
-
-def _share(flags: pa.Array) -> float:
-    return float(pc.mean(flags).as_py() or 0)
+def _without_marks(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    return without(cells, pc.is_in(cells, _MARKS))
 
 
 def _commonest(values: pa.Array) -> str:

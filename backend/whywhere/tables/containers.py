@@ -59,15 +59,18 @@ def read_text(file: IO[bytes], limits: Limits, *, at_most: int | None) -> tuple[
     """Return a file's text as UTF-8, and whether it was cut after about ``at_most`` bytes."""
     packed = file.seek(0, io.SEEK_END)
     stream = _unpacked(file)
-    content = io.BytesIO()
-    is_cut = False
-    while not is_cut and (chunk := stream.read(_CHUNK_BYTES)):
-        if content.tell() == 0:
+    # A plain file is read at once, which spares a copy. Anything packed is watched as it grows.
+    size = packed if stream is file and at_most is None else _CHUNK_BYTES
+    chunks: list[bytes] = []
+    total, is_cut = 0, False
+    while not is_cut and (chunk := stream.read(size)):
+        if not chunks:
             _refuse_other_formats(chunk[:256])
-        is_cut = at_most is not None and content.tell() >= at_most
-        content.write(chunk[: _safe_cut(chunk)] if is_cut else chunk)
-        limits.check_unpacked(content.tell(), packed=packed)
-    return _as_utf8(content.getvalue()), is_cut
+        is_cut = at_most is not None and total >= at_most
+        chunks.append(chunk[: _safe_cut(chunk)] if is_cut else chunk)
+        total, size = total + len(chunk), _CHUNK_BYTES
+        limits.check_unpacked(total, packed=packed)
+    return _as_utf8(b"".join(chunks)), is_cut
 
 
 def _safe_cut(chunk: bytes) -> int:
@@ -111,6 +114,8 @@ def _refuse_other_formats(start: bytes) -> None:
 
 
 def _as_utf8(content: bytes) -> bytes:
+    if content.isascii() and b"\0" not in content:  # Nothing to decode, and no copy to make.
+        return content
     from charset_normalizer import from_bytes
 
     encodings = ["utf_8", "utf_16", "cp1252"]
@@ -119,6 +124,8 @@ def _as_utf8(content: bytes) -> bytes:
     match = min(matches, key=lambda match: encodings.index(match.encoding), default=None)
     if match is not None and match.encoding != "utf_8":
         content = str(match).encode()
-    if match is None or b"\0" in content[:64] or content.count(b"\0", 0, 4096) > 8:
+    if match is None or b"\0" in content[:4096].partition(b"\n")[0]:
         raise not_a_table("it is not text in UTF-8, UTF-16 or Windows-1252")
+    if b"\0" in content:  # Fixed-width exports pad their text with it.
+        content = content.replace(b"\0", b"")
     return content.removeprefix(b"\xef\xbb\xbf")

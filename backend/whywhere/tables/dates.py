@@ -6,7 +6,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from whywhere.tables.numbers import all_match, join, matches, sample
+from whywhere.tables.numbers import all_match, join, matches
+from whywhere.tables.scanning import Cells, sample, share
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = rf"(?:{'|'.join(_MONTHS)})[a-z]*"
@@ -29,9 +30,9 @@ _FIELDS = r"^(?P<first>\d+|[a-z]{3})[a-z]*\W+(?P<second>\d+|[a-z]{3})[a-z]*\W+(?
 _CENTURY_PIVOT = "50"
 
 
-def plain_dates(cells: pa.Array) -> pd.Series | None:
+def plain_dates(cells: Cells) -> pd.Series | None:
     """Convert ISO dates without a time zone in one cast, or return None."""
-    if not all_match(sample(cells), r"^\d{4}-\d\d-\d\d([T ][\d:.]+)?$"):
+    if share(sample(cells), r"^\d{4}-\d\d-\d\d([T ][\d:.]+)?$") < 1:
         return None
     try:
         dates: pd.Series = cells.cast(pa.timestamp("us")).to_pandas()

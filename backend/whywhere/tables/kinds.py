@@ -35,7 +35,7 @@ def factorize(column: pd.Series) -> tuple[Codes, pd.Index]:
     The values are in no particular order. The codes may be read-only.
     """
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return _without_unused(column.cat.codes.to_numpy(), column.cat.categories)
+        return _without_unused(np.asarray(column.cat.codes), column.cat.categories)
     if isinstance(column.dtype, pd.StringDtype) and column.dtype.storage == "pyarrow":
         return _factorize_text(column)
     if column.dtype == bool:

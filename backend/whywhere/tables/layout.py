@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from whywhere.errors import InputError
 from whywhere.tables.numbers import MISSING_MARKS
+from whywhere.tables.scanning import trimmed
 
 # A row's number in the file, and its cells without the spaces around them.
 Row = tuple[int, list[str]]
@@ -60,7 +61,7 @@ def find_header(head: list[Row], header_row: int | None, notes: list[str]) -> He
             f"header_row is {header_row}, but that row is empty.", code="invalid_option"
         )
     (number, names), *body = head[position:]
-    if body and len(numeric) > 1 and _names_numbers(body[0][1], numeric):
+    if body and (_is_second_header(body[0][1], numeric) or _holds_units(body[0][1], numeric)):
         notes.append(f"Row {body[0][0]} looks like units or a second header and was left out.")
         body = body[1:]
     if not body:
@@ -92,6 +93,16 @@ def _names_numbers(cells: list[str], numeric: list[int]) -> bool:
     return 2 * sum(map(_is_word, above)) > len(numeric) and not any(map(_NUMBER.fullmatch, above))
 
 
+def _holds_units(cells: list[str], numeric: list[int]) -> bool:
+    """Tell whether a row is blank but for words above columns of numbers, such as kg or $."""
+    filled = {position for position, cell in enumerate(cells) if cell}
+    return filled <= set(numeric) and all(_is_word(cells[position]) for position in filled)
+
+
+def _is_second_header(cells: list[str], numeric: list[int]) -> bool:
+    return len(numeric) > 1 and _names_numbers(cells, numeric)
+
+
 def _header_position(head: list[Row], numeric: list[int]) -> int:
     counts = sorted(_filled(cells) for _, cells in head)
     full = counts[len(counts) * 3 // 4]
@@ -112,7 +123,7 @@ def _header_position(head: list[Row], numeric: list[int]) -> int:
 
 def _refuse_unclear_header(rows: list[Row], numeric: list[int]) -> None:
     (number, names), *body = rows
-    if len(numeric) > 1 and body and _names_numbers(body[0][1], numeric):
+    if body and _is_second_header(body[0][1], numeric):
         raise InputError(
             f"Rows {number} and {body[0][0]} both look like a header. "
             "Set header_row to the one that names the columns.",
@@ -156,8 +167,9 @@ def _rows_equal_to(cells: pa.Table, wanted: list[str]) -> list[int]:
     """Each column is looked at only in the rows that still match, which soon are none."""
     rows = None
     for column, text in zip(cells.columns, wanted, strict=True):
-        found = pc.utf8_trim_whitespace(column if rows is None else column.take(rows))
-        matches = np.flatnonzero(pc.equal(found, text).fill_null(text == "").to_numpy())
+        found = trimmed(column if rows is None else column.take(rows))
+        is_match = pc.equal(found, text) if text else found.is_null()
+        matches = pc.indices_nonzero(is_match.combine_chunks()).to_numpy()
         rows = matches if rows is None else rows[matches]
         if len(rows) == 0:
             break

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from whywhere.tables.scanning import Cells, has_leading_zeros, share
+
 # These mean "missing" among numbers or dates. Among words they are words.
 MISSING_MARKS = frozenset(
     spelling
@@ -15,7 +17,6 @@ MISSING_MARKS = frozenset(
     )
     for spelling in (mark, mark.lower(), mark.upper(), mark.capitalize())
 )
-_SAMPLE = 200
 _INTEGER = r"^-?\d+$"
 _PLAIN = r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _SYMBOL = r"(?:[A-Z]{0,2}\p{Sc}|%|EUR|USD|GBP|CHF)"
@@ -32,30 +33,20 @@ def all_match(cells: pa.Array, pattern: str) -> bool:
     return bool(pc.all(matches(cells, pattern)).as_py())
 
 
-def sample(cells: pa.Array) -> pa.Array:
-    """Return the first cells that are not empty."""
-    head = cells[: 10 * _SAMPLE].drop_null()
-    return (head if len(head) >= _SAMPLE else cells.drop_null())[:_SAMPLE]
-
-
 def fits_a_float(integers: pa.Array) -> bool:
     extremes = pc.min_max(integers).as_py().values()
     return all(abs(extreme or 0) <= 2**53 for extreme in extremes)
 
 
-def plain_numbers(cells: pa.Array) -> pa.Array | None:
+def plain_numbers(cells: Cells, head: list[str]) -> pa.Array | None:
     """Convert a column as programs write it in one cast, or return None if it needs a closer look.
 
     A leading zero makes a code, such as a postcode. So does an integer that would lose digits.
     """
-    head = sample(cells)
-    if not all_match(head, _PLAIN):
-        return None
-    is_padded = pc.and_not(pc.starts_with(cells, "0"), pc.starts_with(cells, "0."))
-    if pc.any(pc.and_(is_padded, pc.not_equal(cells, "0"))).as_py():
+    if share(head, _PLAIN) < 1 or has_leading_zeros(cells):
         return None
     try:
-        return _cast(cells, whole=all_match(head, _INTEGER))
+        return _cast(cells, whole=share(head, _INTEGER) == 1)
     except pa.ArrowInvalid:
         return None
 

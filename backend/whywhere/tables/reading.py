@@ -199,7 +199,7 @@ def _convert(cells: _Cells, notes: list[str]) -> pd.DataFrame:
         elif position in cells.grid.stored_fractions:
             conventions = replace(written, decimal=options.decimal or ".")
         column = TextColumn(name, kind, conventions, partial(cells.grid.locate, position))
-        text = typed.as_text(source).combine_chunks()
+        text = typed.as_text(source)
         try:
             return column.convert(text), column.notes
         except InputError as error:
