@@ -19,6 +19,7 @@ MAX_CUTS = 100
 MAX_PERIODS = 12
 # A cut may move past this share of the rows for the sake of a rounder number.
 ROUNDING_SHARE = 0.005
+_NUMBER_OBJECTS = ("integer", "floating", "mixed-integer-float", "decimal")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,13 @@ class CodedColumn:
         else:
             label = value_label(value)
         return self.labels.index(label) if label in self.labels else -1
+
+
+def unboxed(column: pd.Series) -> pd.Series:
+    """Let numbers that are stored as Python objects be cut like any others."""
+    if column.dtype == object and pd.api.types.infer_dtype(column) in _NUMBER_OBJECTS:
+        return pd.to_numeric(column)
+    return column
 
 
 def default_cuts(column: pd.Series) -> list[float] | None:
@@ -186,7 +194,7 @@ def _checked_cuts(column: pd.Series, cuts: object) -> list[float]:
             f"not {cuts!r}.",
             column=name,
         )
-    if given and not holds_numbers(column):
+    if given and not holds_numbers(unboxed(column)):
         raise InputError(f"{name!r} does not hold numbers, so it cannot be cut.", column=name)
     if len(given) > MAX_CUTS:
         raise LimitError(f"{name!r} has {len(given)} cuts; the limit is {MAX_CUTS}.", column=name)

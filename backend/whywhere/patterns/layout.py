@@ -4,7 +4,7 @@ Rows are grouped by cell (of the confusion matrix, say), and each cell is padded
 One AND of two bitsets, with a popcount for each cell's words, then yields every cell's count.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,10 @@ class Layout:
     def count_type(self) -> np.dtype[Any]:
         """The narrowest type that holds any count of rows."""
         return np.min_scalar_type(len(self.order))
+
+    def without_values(self) -> "Layout":
+        """Return the layout for a search that only counts."""
+        return replace(self, values=self.values[:0])
 
     def select(self, codes: NDArray[Any], wanted: NDArray[Any]) -> Words:
         """Return one bitset for each wanted code of a column."""

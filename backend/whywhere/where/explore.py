@@ -182,16 +182,10 @@ def _search(
     items = frequent_items(columns, layout, min_count)
     ceiling = limits.HIGHEST_LIMIT if algorithm == "bitset" else limits.MAX_TEXTBOOK_PATTERNS
     limit = min(max_patterns, ceiling)
+    search = partial(mine, items.bits, items.attribute, min_count=min_count, max_length=max_length)
     try:
-        # mlxtend cannot be stopped at a limit, so this search guards the textbook miners too.
-        found = mine(
-            items.bits,
-            items.attribute,
-            layout,
-            min_count=min_count,
-            max_length=max_length,
-            limit=limit,
-        )
+        # Counting alone reaches the limit soonest: sums visit every row, and mlxtend cannot stop.
+        found = search(layout.without_values(), limit=limit)
     except TooManyPatternsError:
         found = None
     if found is None:
@@ -202,6 +196,8 @@ def _search(
         found = mine_textbook(
             algorithm, items.bits, layout, min_count=min_count, max_length=max_length
         )
+    elif len(layout.values):
+        found = search(layout, limit=limit)
     return items, *found
 
 

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from whywhere.errors import InputError
 from whywhere.models.predictions import Aligned, listed
-from whywhere.patterns.bins import CodedColumn, code_column, code_values
+from whywhere.patterns.bins import CodedColumn, code_column, code_values, unboxed
 from whywhere.patterns.bitsets import Words
 from whywhere.patterns.layout import Layout
 from whywhere.patterns.pattern import Pattern
+from whywhere.patterns.text import factorize_quickly
 from whywhere.patterns.threads import in_threads
 from whywhere.tables.kinds import (
     column_kind,
-    factorize,
     holds_numbers,
     require_column,
     set_aside_reason,
@@ -100,7 +100,7 @@ class Items:
         return pattern, bits
 
     def _rare(self, name: str, label: str, table: pd.DataFrame, layout: Layout) -> Words:
-        coded = code_column(_inferred(table[name]), self.cuts[name])
+        coded = code_column(unboxed(table[name]), self.cuts[name])
         if label not in coded.labels:
             raise InputError(
                 f"{name!r} has no value {label!r}. Its values are {listed(coded.labels, 12)}.",
@@ -110,22 +110,12 @@ class Items:
         return layout.select(coded.codes, np.array([coded.labels.index(label)]))
 
 
-def _inferred(column: pd.Series) -> pd.Series:
-    """Let numbers that are stored as Python objects be cut like any others."""
-    if column.dtype == object and pd.api.types.infer_dtype(column) in _NUMBER_OBJECTS:
-        return pd.to_numeric(column)
-    return column
-
-
-_NUMBER_OBJECTS = ("integer", "floating", "mixed-integer-float", "decimal")
-
-
 def code_attribute(
     column: pd.Series, cuts: list[float] | None, *, chosen: bool
 ) -> CodedColumn | str:
     """Code a column or, unless the user has chosen it, say why it is set aside."""
-    column = _inferred(column)
-    factors = None if holds_numbers(column) else factorize(column)
+    column = unboxed(column)
+    factors = None if holds_numbers(column) else factorize_quickly(column)
     reason = None if chosen else set_aside_reason(column_kind(column, factors and factors[1]))
     if reason:
         return reason

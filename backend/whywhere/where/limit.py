@@ -1,7 +1,6 @@
 """Refusing a search that has too many patterns, with settings that are known to work."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from whywhere.errors import LimitError
 from whywhere.patterns.layout import Layout
@@ -29,7 +28,6 @@ def too_many_patterns(
     limit: int,
 ) -> LimitError:
     """Word the refusal, after running the alternatives that it names."""
-    counts_only = replace(layout, values=layout.values[:0])
 
     def last_that_works(
         settings: Iterable[tuple[float, int | None]],
@@ -42,7 +40,7 @@ def too_many_patterns(
                 tree, _ = mine(
                     items.bits[rare:],
                     items.attribute[rare:],
-                    counts_only,
+                    layout.without_values(),
                     min_count=min_count,
                     max_length=length,
                     limit=min(limit, max(TRIAL_PATTERNS, len(items.pairs))),

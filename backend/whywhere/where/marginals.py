@@ -19,8 +19,6 @@ from whywhere.where.query import tie_keys
 from whywhere.where.selection import in_blocks, window
 from whywhere.where.statistic import Floats, Statistic
 
-LEADERS = 2_000
-
 
 @dataclass(frozen=True, eq=False)
 class Marginals:
@@ -39,7 +37,7 @@ class Marginals:
     leaders: Nodes
 
 
-def measure_marginals(mined: Mined, statistic: Statistic, leaders: int = LEADERS) -> Marginals:
+def measure_marginals(mined: Mined, statistic: Statistic, leaders: int) -> Marginals:
     tree, items = mined.tree, mined.items
     level = np.empty(len(tree))
     in_blocks(lambda part: np.copyto(level[part], statistic.level(mined.tallies[part])), len(tree))

@@ -148,6 +148,6 @@ def scattered(mined: Mined, query: Query, keep: NDArray[np.bool_], limit: int) -
     picked = np.zeros(len(keep), np.bool_)
     for keys in (highest, lowest, largest):
         picked[window(keep, keys, 0, limit // 8)] = True
-    rest = np.flatnonzero(keep & ~picked)
+    rest = np.flatnonzero(keep ^ picked)
     picked[rest[np.linspace(0, len(rest) - 1, limit - np.count_nonzero(picked)).astype(int)]] = True
     return window(picked, highest, 0, limit)

@@ -18,7 +18,7 @@ from whywhere.plots.bars import bar_plot
 from whywhere.tables.export import plain, records
 from whywhere.where import corrective, storage
 from whywhere.where.checks import check_whole
-from whywhere.where.marginals import LEADERS, Marginals, measure_marginals
+from whywhere.where.marginals import Marginals, measure_marginals
 from whywhere.where.metrics import METRICS
 from whywhere.where.mined import Mined
 from whywhere.where.query import Page, Query, matching, scattered, sort_keys
@@ -30,6 +30,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 AnyPattern = Mapping[str, Any]
+
+# So many of the strongest corrections are kept ready; a page beyond them takes another pass.
+LEADERS = 2_000
 
 
 class Subgroups:
@@ -215,7 +218,7 @@ class Subgroups:
         if pattern is None:
             marginals = self._marginals(metric)
             total = int(marginals.corrections[0])
-            if len(marginals.leaders) == LEADERS < stop and start < total:
+            if LEADERS <= len(marginals.leaders) < stop and start < total:
                 marginals = measure_marginals(mined, statistic, stop)
             # The k strongest steps end in the k nodes whose own strongest steps are strongest.
             steps = corrective.steps_into(mined, marginals.leaders[:stop])
@@ -279,7 +282,7 @@ class Subgroups:
     def _marginals(self, metric: str, *, keep: bool = True) -> Marginals:
         name = self._analysed_as(metric)
         found = self._analysed.get(name) or measure_marginals(
-            self._mined, self._mined.statistic(name)
+            self._mined, self._mined.statistic(name), LEADERS
         )
         return self._analysed.setdefault(name, found) if keep else found
 

@@ -23,8 +23,8 @@ from whywhere.where.mined import Mined
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# No result within the default limit has a longer pattern, for it would have too many subsets.
-MAX_SHAPLEY_ITEMS = 23
+# Each item doubles the subsets, and so the time and the memory.
+MAX_SHAPLEY_ITEMS = 20
 MAX_LATTICE_ITEMS = 12
 
 

@@ -1,0 +1,117 @@
+"""Factorising text of few distinct values, which is otherwise most of a search's time.
+
+Arrow hashes and compares whole strings. Here a value's length with its first and last eight bytes
+settles nearly every row, and the codes take one byte each.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+import pandas as pd
+from llvmlite import ir
+from numba.extending import intrinsic
+from numpy import uint64
+from numpy.typing import NDArray
+
+from whywhere.patterns.bitsets import kernel
+from whywhere.tables.kinds import Codes, factorize
+
+MOST_VALUES = 126
+SLOT_BITS = 12
+# Odd constants that spread the bits (from the SplitMix64 generator).
+MIX_HEAD, MIX_TAIL = uint64(0x9E3779B97F4A7C15), uint64(0xBF58476D1CE4E5B9)
+HEAD, TAIL, SIZE, START = range(4)
+
+
+def factorize_quickly(column: pd.Series) -> tuple[Codes, pd.Index]:
+    """Return the same codes and values as `factorize`, which does all that is not such text."""
+    if not isinstance(column.dtype, pd.StringDtype) or column.dtype.storage != "pyarrow":
+        return factorize(column)
+    chunks = column.array.__arrow_array__()  # type: ignore[attr-defined]
+    text = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
+    present, offsets, data = (_read_only(buffer) for buffer in text.buffers())
+    codes, seen = np.empty(len(text), np.int8), np.empty((MOST_VALUES, 4), np.uint64)
+    ends = offsets[8 * text.offset : 8 * (text.offset + len(text) + 1)].view(np.int64)
+    slots = np.full(1 << SLOT_BITS, -1, np.int8)
+    count = _encode(data, ends, present, text.offset, slots, seen, codes)
+    if count < 0:
+        return factorize(column)
+    spans = seen[:count, SIZE:].tolist()
+    values = [data[start : start + size].tobytes().decode() for size, start in spans]
+    return codes, pd.Index(values, dtype=object)
+
+
+def _read_only(buffer: Any) -> NDArray[np.uint8]:
+    # Arrow's buffers may or may not be writable, and numba would compile for each case.
+    return np.frombuffer(memoryview(buffer or b"").toreadonly(), np.uint8)
+
+
+def _load_word(_context: Any, data: Any, _start: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        first = context.make_array(data)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(first, [arguments[1]]), ir.IntType(64).as_pointer())
+        return builder.load(address, align=1)
+
+    return numba.uint64(data, numba.int64), generate
+
+
+#: Eight bytes from any place in a byte array, as a little-endian number. Bounds are not checked.
+load_word: Callable[[Any, int], np.uint64] = intrinsic(_load_word)
+
+
+@kernel
+def _word_at(data: NDArray[np.uint8], start: int) -> np.uint64:
+    """Read eight bytes, with zeros for those past the end."""
+    if start + 8 <= len(data):
+        return load_word(data, start)
+    word = uint64(0)
+    for place in range(len(data) - start):
+        word |= uint64(data[start + place]) << (8 * place)
+    return word
+
+
+@kernel
+def _encode(
+    data: NDArray[np.uint8],
+    ends: NDArray[Any],
+    present: NDArray[Any],
+    first_row: int,
+    slots: NDArray[Any],
+    seen: NDArray[Any],
+    codes: NDArray[Any],
+) -> int:
+    """Fill `codes` and `seen`, and return the number of values, or -1 if there are too many."""
+    count = 0
+    for row in range(len(codes)):
+        if len(present) and not present[(first_row + row) >> 3] >> ((first_row + row) & 7) & 1:
+            codes[row] = -1
+            continue
+        start, size = ends[row], ends[row + 1] - ends[row]
+        # Two half shifts, since a shift by all 64 bits is undefined.
+        half = 4 * min(size, 8)
+        own = ~(~uint64(0) << half << half)
+        head, tail = _word_at(data, start) & own, _word_at(data, start + max(size - 8, 0)) & own
+        slot = ((head + uint64(size)) * MIX_HEAD + tail * MIX_TAIL) >> (64 - SLOT_BITS)
+        code = np.int64(slots[slot])
+        while code >= 0:
+            at = uint64(code)
+            differs = seen[at, HEAD] ^ head | seen[at, TAIL] ^ tail | seen[at, SIZE] ^ uint64(size)
+            if not differs:
+                other = np.int64(seen[at, START])
+                for place in range(8, size - 8, 8):
+                    differs |= load_word(data, start + place) ^ load_word(data, other + place)
+                if not differs:
+                    break
+            slot = (slot + uint64(1)) & uint64(len(slots) - 1)
+            code = np.int64(slots[slot])
+        if code < 0:
+            if count == len(seen):
+                return -1
+            seen[count, HEAD], seen[count, TAIL] = head, tail
+            seen[count, SIZE], seen[count, START] = size, start
+            code = slots[slot] = count
+            count += 1
+        codes[row] = code
+    return count
