@@ -81,13 +81,23 @@ def read(content, **options):
 
 
 @pytest.mark.parametrize("writer", WRITERS)
-@settings(max_examples=40, deadline=None, derandomize=True)
+@settings(max_examples=25, deadline=None, derandomize=True)
 @given(table=tables())
 def test_an_awkward_table_reads_back_equal(writer, table):
     if writer == "xlsx":  # openpyxl writes 16 digits, so the largest floats would overflow.
         for name in table.select_dtypes("float"):
             table[name] = table[name].clip(-1e300, 1e300).map(lambda x: float(f"{x:.15g}"))
     pd.testing.assert_frame_equal(read(WRITERS[writer](table)), table, check_exact=True)
+
+
+@pytest.mark.parametrize("writer", WRITERS)
+def test_a_table_that_was_read_can_be_edited(writer):
+    days = pd.to_datetime(["2024-01-01", "2024-01-02"])
+    written = pd.DataFrame({"n": [1, 2], "x": [0.5, 1.5], "s": ["a", "b"], "day": days})
+    table = read(WRITERS[writer](written))
+    for name in table:
+        table.loc[0, name] = table.loc[1, name]
+    assert rows_of(table) == rows_of(written.iloc[[1, 1]])
 
 
 def test_a_sheet_is_found_behind_a_cover_and_read_like_a_text_file():

@@ -92,11 +92,21 @@ class TextColumn:
 
     def _plain_numbers(self, cells: pa.ChunkedArray) -> pa.ChunkedArray | None:
         head = sample(cells)
+        if self._has_plain_decimal_commas(cells, head):
+            cells = pc.replace_substring(cells, ",", ".")
+            return plain_numbers(cells, sample(cells))
         numbers = plain_numbers(cells, head)
         if numbers is None or pa.types.is_integer(numbers.type) or self.conventions.decimal == ".":
             return numbers
         may_be_thousands = share(head, rf"{AMBIGUOUS}|^-?\d+$") == 1
         return None if may_be_thousands or self.conventions.decimal == "," else numbers
+
+    def _has_plain_decimal_commas(self, cells: pa.ChunkedArray, head: list[str]) -> bool:
+        return (
+            self.conventions.decimal != "."
+            and share(head, r"-?\d+,(\d\d?|\d{4,})$") > 0
+            and not pc.any(pc.match_substring(cells, ".")).as_py()
+        )
 
     def _numbers(self, cells: pa.ChunkedArray) -> pd.Series | None:
         if (numbers := self._plain_numbers(cells)) is not None:
@@ -134,7 +144,7 @@ class TextColumn:
         if len(unclear) == 0 or written.digits(".").null_count > (1 - _MOSTLY) * len(values):
             return "."
         shown, separator = self.conventions.shown_decimal, self.conventions.separator
-        if shown == "." or (shown == "," and separator == ";"):
+        if shown == "." or (shown == "," and separator in (";", None)):
             return shown
         has_integers = pc.any(matches(written.figures, r"^-?[1-9]\d*$")).as_py()
         if all_match(unclear, ","):
@@ -157,7 +167,7 @@ class TextColumn:
 
     def _dates(self, cells: pa.ChunkedArray) -> pd.Series | None:
         if (dates := plain_dates(cells)) is not None:
-            return dates
+            return to_series(dates)
         encoded = cells.combine_chunks().dictionary_encode()
         # 20240131 gets here only if the user says that it is a date.
         values = pc.replace_substring_regex(
@@ -216,7 +226,13 @@ class TextColumn:
 
 def to_series(values: pa.Array | pa.ChunkedArray) -> pd.Series:
     series: pd.Series = values.to_pandas()
-    return series
+    # Arrow lends its buffers read-only, and users assign to their tables.
+    is_lent = not isinstance(series.dtype, pd.StringDtype) and _is_one_buffer(values)
+    return series.copy() if is_lent else series
+
+
+def _is_one_buffer(values: pa.Array | pa.ChunkedArray) -> bool:
+    return isinstance(values, pa.Array) or values.num_chunks == 1
 
 
 def _head(cells: pa.ChunkedArray) -> list[str]:

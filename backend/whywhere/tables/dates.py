@@ -30,15 +30,14 @@ _FIELDS = r"^(?P<first>\d+|[a-z]{3})[a-z]*\W+(?P<second>\d+|[a-z]{3})[a-z]*\W+(?
 _CENTURY_PIVOT = "50"
 
 
-def plain_dates(cells: Cells) -> pd.Series | None:
+def plain_dates(cells: Cells) -> Cells | None:
     """Convert ISO dates without a time zone in one cast, or return None."""
     if share(sample(cells), r"^\d{4}-\d\d-\d\d([T ][\d:.]+)?$") < 1:
         return None
     try:
-        dates: pd.Series = cells.cast(pa.timestamp("us")).to_pandas()
+        return cells.cast(pa.timestamp("us"))
     except pa.ArrowInvalid:
         return None
-    return dates
 
 
 @dataclass(frozen=True)

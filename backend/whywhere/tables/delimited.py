@@ -62,7 +62,7 @@ def _rows(text: bytes, separator: str, *, first_row: int = 1) -> Iterator[Row]:
 
 
 def _head(text: bytes, separator: str, limits: Limits, *, first_row: int) -> list[Row]:
-    head = list(islice(_rows(text, separator, first_row=first_row), HEAD_ROWS))
+    head = list(islice(_rows(text[:_MAX_ROW_BYTES], separator, first_row=first_row), HEAD_ROWS))
     limits.check(columns=max((len(cells) for _, cells in head), default=0))
     if not head and first_row > 1:
         raise InputError(f"header_row is {first_row}, below the last row.", code="invalid_option")

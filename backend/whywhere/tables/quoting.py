@@ -18,7 +18,7 @@ from whywhere.errors import InputError
 
 Positions = NDArray[np.intp]
 
-_PIECE_BYTES = 2**20
+_PIECE_BYTES = 2**21
 
 
 def lines(text: bytes) -> io.TextIOWrapper:
