@@ -31,8 +31,10 @@ api: .venv/dev $(NODE_MODULES)
 bench: .venv/bench $(UI)
 	$(BIN)/python -m benchmarks $(ARGS)
 
+# The peers ask for packages that would overwrite liac-arff and xgboost-cpu.
 lock: .venv/dev
-	$(LOCK) --group dev --group bench -o requirements/bench.txt
+	$(LOCK) --group dev --group bench -o requirements/bench.txt \
+		--no-emit-package arff --no-emit-package xgboost --no-emit-package nvidia-nccl-cu12
 	$(LOCK) --group dev -c requirements/bench.txt -o requirements/dev.txt
 	$(LOCK) -c requirements/bench.txt -o requirements/run.txt
 

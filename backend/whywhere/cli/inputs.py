@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from whywhere.cli.output import say
 from whywhere.errors import InputError
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def bundle(*options: Callable[[Command], Command]) -> Callable[[Command], Comman
 table_options = bundle(
     click.argument("file"),
     click.option("--separator", help="Between the cells of a text file."),
-    click.option("--header-row", type=int, help="The row with the column names, from 1."),
+    click.option("--header-row", type=int, help="The row with the column names, from 1; 0 for none."),
     click.option("--sheet", help="The sheet of a workbook."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 01/02/2024."),
@@ -76,11 +77,17 @@ def read(file: str, options: dict[str, Any]) -> pd.DataFrame:
         from whywhere.tables.samples import load_sample
 
         return load_sample(file.removeprefix(SAMPLE))
-    from whywhere.tables.reading import read_table
+    from whywhere.tables.limits import Limits
+    from whywhere.tables.options import ImportOptions
+    from whywhere.tables.reading import import_table
 
     names = ("separator", "header_row", "sheet", "decimal", "date_order")
     kinds: dict[str, Any] = dict(text.rpartition("=")[::2] for text in options["kinds"])
-    return read_table(file, kinds=kinds or None, **{name: options[name] for name in names})
+    reading = ImportOptions(kinds=kinds or None, **{name: options[name] for name in names})
+    imported = import_table(Path(file), reading, name=file, limits=Limits.from_environment())
+    for note in imported.notes:
+        say(note, err=True)
+    return imported.table
 
 
 def load(path: Path, table: pd.DataFrame, options: dict[str, Any]) -> BoundModel:
@@ -99,7 +106,7 @@ def load(path: Path, table: pd.DataFrame, options: dict[str, Any]) -> BoundModel
         threshold=options["threshold"],
     )
     for note in bound.notes:
-        click.echo(note, err=True)
+        say(note, err=True)
     return bound
 
 

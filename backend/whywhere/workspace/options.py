@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from whywhere.tables.reading import ImportOptions
+from whywhere.tables.options import ImportOptions
 
 Cell = bool | int | float | str | None
 Id = Annotated[int, Field(ge=1, lt=2**31)]
