@@ -187,7 +187,9 @@ def check_bins(bins: object, table: pd.DataFrame) -> dict[str, list[float]]:
 
 def _checked_cuts(column: pd.Series, cuts: object) -> list[float]:
     name = str(column.name)
-    given = list(cuts) if isinstance(cuts, Iterable) and not isinstance(cuts, str) else [None]
+    given: list[Any] = (
+        list(cuts) if isinstance(cuts, Iterable) and not isinstance(cuts, str) else [None]
+    )
     if not all(isinstance(cut, Real) and math.isfinite(cut) for cut in given):
         raise InputError(
             f"The cuts of {name!r} must be a list of finite numbers, such as [24, 44], "

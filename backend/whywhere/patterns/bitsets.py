@@ -14,7 +14,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """Compile a function that allocates nothing, and so needs no reference counting."""
-    return cast(Function, numba.njit(cache=True, nogil=True, _nrt=False)(function))
+    options: dict[str, Any] = {"cache": True, "nogil": True, "_nrt": False}
+    return cast(Function, numba.njit(**options)(function))
 
 
 def _popcount(_context: Any, _word: Any) -> Any:
@@ -25,7 +26,7 @@ def _popcount(_context: Any, _word: Any) -> Any:
 
 
 #: The number of set bits of a uint64, as an int64. One instruction; for compiled code only.
-popcount: Callable[[Any], int] = intrinsic(_popcount)
+popcount = cast(Callable[[Any], int], intrinsic(_popcount))
 
 
 @kernel

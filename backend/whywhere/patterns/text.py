@@ -5,7 +5,7 @@ settles nearly every row, and the codes take one byte each.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -29,7 +29,7 @@ def factorize_quickly(column: pd.Series) -> tuple[Codes, pd.Index]:
     """Return the same codes and values as `factorize`, which does all that is not such text."""
     if not isinstance(column.dtype, pd.StringDtype) or column.dtype.storage != "pyarrow":
         return factorize(column)
-    chunks = column.array.__arrow_array__()  # type: ignore[attr-defined]
+    chunks = column.array.__arrow_array__()
     text = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
     present, offsets, data = (_read_only(buffer) for buffer in text.buffers())
     codes, seen = np.empty(len(text), np.int8), np.empty((MOST_VALUES, 4), np.uint64)
@@ -58,7 +58,7 @@ def _load_word(_context: Any, data: Any, _start: Any) -> Any:
 
 
 #: Eight bytes from any place in a byte array, as a little-endian number. Bounds are not checked.
-load_word: Callable[[Any, int], np.uint64] = intrinsic(_load_word)
+load_word = cast(Callable[[Any, Any], np.uint64], intrinsic(_load_word))
 
 
 @kernel
@@ -111,7 +111,7 @@ def _encode(
                 return -1
             seen[count, HEAD], seen[count, TAIL] = head, tail
             seen[count, SIZE], seen[count, START] = size, start
-            code = slots[slot] = count
+            code = slots[slot] = np.int64(count)
             count += 1
         codes[row] = code
     return count

@@ -14,7 +14,7 @@ MAX_THREADS = 8
 
 def thread_count() -> int:
     """Follow NUMBA_NUM_THREADS, which defaults to the cores that this process may use."""
-    return min(int(numba.config.NUMBA_NUM_THREADS), MAX_THREADS)
+    return min(int(numba.config.NUMBA_NUM_THREADS), MAX_THREADS)  # type: ignore[attr-defined]
 
 
 def in_threads(tasks: Sequence[Callable[[], Result]], *, worthwhile: bool = True) -> list[Result]:

@@ -34,10 +34,13 @@ def lattice_plot(
     divergence, corrective = nodes["divergence"].to_numpy(), nodes["corrective"].to_numpy()
     colours = np.select([divergence > 0, divergence < 0], [POSITIVE, NEGATIVE], "#999999")
     for chosen, marker, label in ((~corrective, "o", None), (corrective, "D", "corrective")):
-        ax.scatter(*places[chosen].T, c=colours[chosen], marker=marker, s=70, label=label)
+        across, down = places[chosen].T
+        ax.scatter(across, down, c=colours[chosen], marker=marker, s=70, label=label)
     if threshold is not None:
         ringed, label = places[np.abs(divergence) >= threshold], f"|divergence| ≥ {threshold:g}"
-        ax.scatter(*ringed.T, s=260, facecolors="none", edgecolors="black", label=label)
+        ax.scatter(
+            ringed[:, 0], ringed[:, 1], s=260, facecolors="none", edgecolors="black", label=label
+        )
     for at in np.flatnonzero(width <= NAMED_PER_LEVEL):
         name = str(nodes["pattern"].iloc[at]).replace(", ", "\n")
         ax.annotate(

@@ -105,7 +105,7 @@ def sort_keys(mined: Mined, query: Query) -> list[Key]:
     }
     direction = -1.0 if query.descending else 1.0
 
-    def first(nodes: Nodes | slice) -> NDArray[Any]:
+    def first(nodes: Nodes | slice) -> Any:
         tallies = mined.tallies[nodes]
         if column == "length":
             # Millions of patterns share a length, so the first tie-break is folded in.
@@ -120,7 +120,7 @@ def tie_keys(mined: Mined, statistic: Statistic) -> list[Key]:
     """Order by the larger denominator, then the shorter pattern, then the items as text."""
     items, tree = mined.items, mined.tree
 
-    def size(nodes: Nodes | slice) -> NDArray[Any]:
+    def size(nodes: Nodes | slice) -> Any:
         return tree.length[nodes] - 256.0 * statistic.denominator(mined.tallies[nodes])
 
     def labels(nodes: Any) -> NDArray[Any]:

@@ -46,7 +46,8 @@ class Statistic:
     def level(self, tallies: Tallies) -> Floats:
         """Return NaN where there is no denominator. Equal rates give equal levels."""
         if self.metric.is_rate:
-            return np.divide(_total(tallies, self._hits), self.denominator(tallies), dtype=float)
+            hits = _total(tallies, self._hits)
+            return np.asarray(np.divide(hits, self.denominator(tallies), dtype=float))
         return self._snap(tallies.moments[self._sums] / tallies.rows(), self._step)
 
     def gain(self, before: Floats, after: Floats) -> Floats:
@@ -91,7 +92,7 @@ class Statistic:
 
 
 def _total(tallies: Tallies, cells: list[int]) -> NDArray[Any]:
-    return reduce(np.add, (tallies.counts[cell] for cell in cells))
+    return np.asarray(reduce(np.add, (tallies.counts[cell] for cell in cells)))
 
 
 def _check_metric(name: str, outcome: Outcome) -> None:

@@ -190,8 +190,9 @@ class Subgroups:
         influence = self._marginals(statistic.metric.name).influence
         alone = statistic.columns(self._mined.tallies[1 : 1 + len(frame)])["divergence"]
         influence = 0.0 - influence if statistic.metric.complement_of else influence
-        frame["global"], frame["individual"] = np.where(np.isnan(alone), np.nan, influence), alone
-        order = np.lexsort([self._mined.items.label_rank[:-1], -frame["global"]])
+        influence = np.where(np.isnan(alone), np.nan, influence)
+        frame["global"], frame["individual"] = influence, alone
+        order = np.lexsort((self._mined.items.label_rank[:-1], -influence))
         return frame.iloc[order].reset_index(drop=True)
 
     def corrective_items(
