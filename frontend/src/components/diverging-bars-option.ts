@@ -12,6 +12,8 @@ export interface Bar {
   value: number | null | (number | null)[];
   /** The standard error of a single value. */
   error?: number;
+  /** Words after the value. */
+  note?: string;
   color?: string;
   /** More lines for the tooltip. */
   detail?: string[];
@@ -27,6 +29,8 @@ export interface Layout {
   /** The keys of the bars that stand out. */
   highlight?: string[];
   labelWidth?: number;
+  /** Set the values of a single series in a column this wide, and not at the ends of the bars. */
+  valueWidth?: number;
 }
 
 const valuesOf = (bar: Bar) => [bar.value].flat();
@@ -36,7 +40,8 @@ function valueText(
   value: number | null,
   format: Layout['format'] = formatNumber,
 ): string {
-  return formatSigned(value, format) + (bar.error ? ` ± ${format(bar.error)}` : '');
+  const error = bar.error ? ` ± ${format(bar.error)}` : '';
+  return formatSigned(value, format) + error + (bar.note ? ` · ${bar.note}` : '');
 }
 
 /** A bar's values in words, one for each series. */
@@ -56,8 +61,8 @@ export function barsHeight(layout: Layout): number {
 }
 
 export function barsOption(layout: Layout, palette: Palette): ChartOption {
-  const { bars, series, format, highlight, axisLabel, labelWidth = 170 } = layout;
-  const [min, max] = layout.range ?? sharedRange(bars.flatMap(valuesOf));
+  const { bars, series, format, highlight, axisLabel, labelWidth = 170, valueWidth = 0 } = layout;
+  const [min, max] = layout.range ?? sharedRange(bars.flatMap(valuesOf), !valueWidth);
   const faded = (bar?: Bar) => Boolean(bar && highlight?.length && !highlight.includes(bar.key));
 
   const point = (bar: Bar, index: number) => {
@@ -78,8 +83,30 @@ export function barsOption(layout: Layout, palette: Palette): ChartOption {
     };
   };
 
+  const column = (position: 'left' | 'right', width: number, text: (bar: Bar) => string) => ({
+    type: 'category' as const,
+    position,
+    inverse: true,
+    show: width > 0,
+    data: bars.map((bar) => bar.key),
+    axisLabel: {
+      interval: 0,
+      hideOverlap: false,
+      width,
+      overflow: 'truncate' as const,
+      formatter: (_: string, index: number) => text(bars[index] as Bar),
+      color: (_?: string | number, index = 0) =>
+        faded(bars[index]) ? palette.neutral : palette.text,
+    },
+  });
+
   return {
-    grid: { ...margins(layout), left: labelWidth + 12, right: 16, outerBoundsMode: 'none' },
+    grid: {
+      ...margins(layout),
+      left: labelWidth + 12,
+      right: valueWidth + 16,
+      outerBoundsMode: 'none',
+    },
     legend: { show: Boolean(series), top: 0, selectedMode: false, itemWidth: 12, itemHeight: 12 },
     tooltip: {
       formatter: (point) => {
@@ -101,25 +128,19 @@ export function barsOption(layout: Layout, palette: Palette): ChartOption {
         formatter: (value) => formatSigned(value, format),
       },
     },
-    yAxis: {
-      type: 'category',
-      inverse: true,
-      data: bars.map((bar) => bar.key),
-      axisLabel: {
-        interval: 0,
-        hideOverlap: false,
-        width: labelWidth,
-        overflow: 'truncate',
-        formatter: (_, index) => bars[index]?.label ?? '',
-        color: (_, index) => (faded(bars[index ?? 0]) ? palette.neutral : palette.text),
+    yAxis: [
+      column('left', labelWidth, (bar) => bar.label),
+      {
+        ...column('right', valueWidth, (bar) => describeValues(bar, layout).join()),
+        axisLine: { show: false },
       },
-    },
+    ],
     series: (series ?? ['']).map((name, index) => ({
       type: 'bar',
       name,
       barWidth: series ? 13 : 16,
       barGap: '15%',
-      label: { show: true, color: palette.text, fontSize: 11 },
+      label: { show: !valueWidth, color: palette.text, fontSize: 11 },
       data: bars.map((bar) => point(bar, index)),
     })),
   };

@@ -17,14 +17,23 @@ interface Props extends Layout {
 
 /** Signed horizontal bars, drawn from the top in the order given. */
 export function DivergingBars({ description, name, onHover, onClick, ...layout }: Props) {
-  const { bars, series, range, format, axisLabel, highlight, labelWidth } = layout;
+  const { bars, series, range, format, axisLabel, highlight, labelWidth, valueWidth } = layout;
   const palette = usePalette();
   const [focused, setFocused] = useState<string | null>(null);
   const option = useMemo(() => {
     const lit = focused === null ? highlight : [focused];
-    const shown = { bars, series, range, format, axisLabel, labelWidth, highlight: lit };
+    const shown = {
+      bars,
+      series,
+      range,
+      format,
+      axisLabel,
+      labelWidth,
+      valueWidth,
+      highlight: lit,
+    };
     return barsOption(shown, palette);
-  }, [bars, series, range, format, axisLabel, labelWidth, highlight, focused, palette]);
+  }, [bars, series, range, format, axisLabel, labelWidth, valueWidth, highlight, focused, palette]);
 
   const keyOf = (event: ChartEvent | null) => (event && bars[event.dataIndex]?.key) ?? null;
   const click = (key: string | null) => key !== null && onClick?.(key);

@@ -5,7 +5,8 @@ type Model = Schema<'Model'>;
 
 /** A change of probability in percentage points, to match the probabilities beside it. */
 function formatPoints(size: number): string {
-  return `${Number((size * 100).toFixed(size < 0.01 ? 2 : 1))} pts`;
+  const points = size * 100;
+  return `${Number(points.toFixed(points < 0.1 ? 3 : points < 1 ? 2 : 1))} pts`;
 }
 
 /** How the size of a prediction difference is written. */

@@ -23,7 +23,7 @@ export function BarRows({ model, bar, label, onClose }: Props) {
       opened
       position="right"
       size={760}
-      title={<b>{bar.title}</b>}
+      title={<b>{bar.label}</b>}
       overlayProps={{ backgroundOpacity: 0.25 }}
       closeButtonProps={{ 'aria-label': 'Close' }}
       styles={{ body: { padding: 0 }, title: { overflowWrap: 'anywhere' } }}

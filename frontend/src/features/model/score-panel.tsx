@@ -64,7 +64,7 @@ export function ScorePanel({ model }: { model: Schema<'Model'> }) {
   return (
     <Panel
       title={model.name}
-      description={`${model.description}. Reads ${plural(model.features.length, 'attribute')}.`}
+      description={model.description}
       actions={
         <Button
           size="xs"

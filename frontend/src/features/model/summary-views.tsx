@@ -77,7 +77,11 @@ export function SummaryViews({ model, summary: { classes } }: Props) {
           bars={bars}
           format={differenceFormat(model)}
           axisLabel={`Mean effect on the ${explainedQuantity(model, views.label, dataset.setup.target)}`}
-          labelWidth={{ attributes: 160, items: 260, rules: 380 }[view]}
+          labelWidth={Math.min(
+            view === 'rules' ? 400 : 260,
+            6.6 * Math.max(...bars.map(({ label }) => label.length)) + 8,
+          )}
+          valueWidth={view === 'attributes' ? 70 : 136}
           description={`Mean prediction difference by ${VIEWS[view].noun}`}
           name={`model-${view}`}
           onClick={(key) => setBarKey(key, { push: true })}
@@ -92,7 +96,12 @@ export function SummaryViews({ model, summary: { classes } }: Props) {
         </Text>
       )}
       {opened && (
-        <BarRows model={model} bar={opened} label={views.label} onClose={() => setBarKey(null)} />
+        <BarRows
+          model={model}
+          bar={opened}
+          label={views.label}
+          onClose={() => setParams({ bar: null, rows_text: null, rows_order: null })}
+        />
       )}
     </Stack>
   );

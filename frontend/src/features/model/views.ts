@@ -29,7 +29,7 @@ export function viewNamed(name: string | null): View {
 
 export interface ViewBar extends Bar {
   value: number;
-  title: string;
+
   attributes: string[];
   rows: number[];
 }
@@ -40,7 +40,6 @@ export function viewBars(views: Schema<'ClassViews'>, view: View): ViewBar[] {
     const title = pattern ? formatPattern(pattern) : (attribute ?? '');
     return {
       key: JSON.stringify(pattern ?? attribute),
-      title,
       label: title,
       note: view === 'attributes' ? undefined : plural(count, 'row'),
       value: difference,

@@ -2,14 +2,14 @@ import { ActionIcon, Anchor, Stack, Text, Tooltip } from '@mantine/core';
 import { IconDownload } from '@tabler/icons-react';
 
 import { Panel } from '@/components/panel';
-import { sharedRange } from '@/lib/chart-range';
+
 import { saveFile } from '@/lib/save-file';
 import { useFlagParam, useTextParam } from '@/lib/url-state';
 import { useWorkspace } from '@/lib/workspace';
 
 import { CompareControls } from './compare-controls';
 import { headline } from './headline';
-import { mainAttributes, rankAttributes } from './plot';
+import { mainAttributes, rankAttributes, sharedFrame } from './plot';
 import { useAnswers, type Answer } from './queries';
 import { useComparisons, useUserRules } from './selection';
 import { SideHeading, sideTitle } from './side-heading';
@@ -55,17 +55,15 @@ export function ExplanationPanel({ question, ...outcome }: Props) {
   const answers = useAnswers(sides, userRules, outcome.predicted !== undefined);
 
   const explanations = answers.flatMap(({ explanation }) => explanation.data ?? []);
-  const rules = explanations.flatMap(({ rules, union }) => (union ? [...rules, union] : rules));
+
   const ranked = rankAttributes(explanations);
   const main = mainAttributes(ranked, [
-    ...rules.flatMap(({ pattern }) => Object.keys(pattern)),
+    ...explanations.flatMap(({ rules }) => rules.flatMap(({ pattern }) => Object.keys(pattern))),
     ...userRules.flat(),
     ...(question.position === null ? [] : edits.map(([name]) => name)),
   ]);
-  const range = sharedRange([
-    ...[...explanations.flatMap((e) => e.differences), ...rules].map((e) => e.difference),
-    ...answers.flatMap((answer) => answer.userRules.map(({ data }) => data ?? null)),
-  ]);
+  const own = answers.flatMap((answer) => answer.userRules.map(({ data }) => data ?? null));
+  const frame = sharedFrame(explanations, everything ? ranked : main, own, answers.length > 1);
   const only = answers.length === 1 ? answers[0] : undefined;
   const complete = answers.every((a) => [a.explanation, ...a.userRules].every((q) => q.isSuccess));
   const footer = main.length < ranked.length && (
@@ -120,11 +118,7 @@ export function ExplanationPanel({ question, ...outcome }: Props) {
                 }
               />
             )}
-            <SideView
-              {...{ answer, range, footer }}
-              attributes={everything ? ranked : main}
-              narrow={!only}
-            />
+            <SideView {...{ answer, frame, footer }} narrow={!only} />
           </Stack>
         ))}
       </div>

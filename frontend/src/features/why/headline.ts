@@ -6,10 +6,8 @@ import { itemLabel } from './plot';
 /** The plot in words: how far the row is from the average, and what pulls hardest each way. */
 export function headline(explanation: Schema<'Explanation'>): string {
   const { for_class: label, probability, baseline, differences } = explanation;
-  const level =
-    label === null
-      ? `The average prediction is ${formatNumber(baseline)}.`
-      : `This row gets ${formatPercent(probability)}, the average row ${formatPercent(baseline)}.`;
+  const format = label === null ? formatNumber : formatPercent;
+  const level = `This row gets ${format(probability)}, against ${format(baseline)} on average.`;
   const strongest = (sign: number, verb: string) => {
     const entry = differences
       .filter(({ difference, standard_error }) => sign * difference > 2 * standard_error)

@@ -1,8 +1,9 @@
 import type { Bar } from '@/components/diverging-bars';
 import type { Schema } from '@/lib/api';
-import { formatCell, formatPattern } from '@/lib/format';
+import { sharedRange } from '@/lib/chart-range';
+import { formatPattern } from '@/lib/format';
 
-import { MISSING } from './fields';
+import { cellText, MISSING } from './fields';
 
 type Explanation = Schema<'Explanation'>;
 
@@ -18,10 +19,10 @@ export const userRuleKey = (index: number) => `user ${index}`;
 const attributeKey = (name: string) => `attribute ${name}`;
 
 export function itemLabel({ attribute, value }: Schema<'AttributeDifference'>): string {
-  return `${attribute} = ${value === null ? MISSING : formatCell(value)}`;
+  return `${attribute} = ${value === null ? MISSING : cellText(value)}`;
 }
 
-/** One order for every side: by the largest difference that any of them gives the attribute. */
+/** Attributes by the largest difference that any of the explanations gives them. */
 export function rankAttributes(explanations: Explanation[]): string[] {
   const sizes = new Map<string, number>();
   for (const { attribute, difference } of explanations.flatMap((e) => e.differences)) {
@@ -72,6 +73,34 @@ export function userRuleBars(rules: string[][], differences: (number | undefined
     attributes,
     detail: [attributes.join(', ')],
   }));
+}
+
+/** What every side shares, so that bars of one length mean the same in all. */
+export interface Frame {
+  attributes: string[];
+  range: [number, number];
+  labelWidth: number;
+  valueWidth: number;
+}
+
+export function sharedFrame(
+  explanations: Explanation[],
+  attributes: string[],
+  userDifferences: (number | null)[],
+  narrow: boolean,
+): Frame {
+  const bars = explanations.flatMap((e) => [...attributeBars(e, attributes), ...ruleBars(e)]);
+  const shown = new Set(attributes);
+  const longest = Math.max(0, ...bars.map(({ label }) => label.length));
+  return {
+    // The first side sets the order, so that its bars stay put while the others change.
+    attributes: [...new Set([...rankAttributes(explanations.slice(0, 1)), ...attributes])].filter(
+      (name) => shown.has(name),
+    ),
+    range: sharedRange([...bars.flatMap(({ value }) => value), ...userDifferences], false),
+    labelWidth: Math.max(80, Math.min(narrow ? 150 : 190, longest * 6.6)),
+    valueWidth: bars.some(({ error }) => error) ? 124 : 62,
+  };
 }
 
 /** The bars that light up with a joint bar: itself and its attributes. */

@@ -35,7 +35,7 @@ export function Probabilities({ labels, now, before }: Props) {
               <td width="100%" aria-hidden>
                 <Progress
                   value={100 * (share(now, label) ?? 0)}
-                  color={label === now?.predicted ? undefined : 'gray'}
+                  color={label === now?.predicted ? undefined : 'gray.5'}
                 />
               </td>
               {before && <td className={classes.was}>{formatPercent(share(before, label))} →</td>}

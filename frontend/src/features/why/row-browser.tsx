@@ -10,7 +10,7 @@ import { useWorkspace } from '@/lib/workspace';
 
 import { NO_FILTERS } from './selection';
 
-const ROOM_ABOVE_ROWS = 250;
+const ROOM_ABOVE_ROWS = 226;
 
 interface Props {
   model: Schema<'Model'>;

@@ -46,7 +46,7 @@ export function RuleCard({ barKey, lit, onLight, title, aside, children }: CardP
 function Measure({ name, value, help }: { name: string; value: string; help: string }) {
   return (
     <Text span size="xs" c="dimmed" style={{ whiteSpace: 'nowrap' }}>
-      {name} <b>{value}</b> <Help>{help}</Help>
+      {name} <Help>{help}</Help> <b>{value}</b>
     </Text>
   );
 }
@@ -68,16 +68,19 @@ export function RuleCards({ explanation, ...lighting }: Props) {
       title={`Rule ${index + 1}`}
       aside={formatSigned(rule.difference, differenceFormat(explanation))}
     >
-      <div className={classes.statement}>
+      <p className={classes.statement}>
         {Object.entries(rule.pattern).map(([attribute, value], place) => (
           <Fragment key={attribute}>
-            <span>{place === 0 ? 'IF' : 'AND'}</span>{' '}
-            <span>{formatItem(attribute, value)}</span>{' '}
+            <span>
+              <small>{place === 0 ? 'IF' : 'AND'}</small> {formatItem(attribute, value)}
+            </span>{' '}
           </Fragment>
         ))}
-        <span>THEN</span> <b>{outcome}</b>
-      </div>
-      <Group gap="0 10px">
+        <span>
+          <small>THEN</small> <b>{outcome}</b>
+        </span>
+      </p>
+      <Group gap={0} justify="space-between" className={classes.measures}>
         <Measure
           name="Precision"
           value={share(rule.precision)}
@@ -99,6 +102,7 @@ export function RuleCards({ explanation, ...lighting }: Props) {
 }
 
 export function Neighbourhood({ explanation }: { explanation: Schema<'Explanation'> }) {
+  const { approximation } = explanation;
   return (
     <Group gap="0 10px">
       <Measure
@@ -108,10 +112,7 @@ export function Neighbourhood({ explanation }: { explanation: Schema<'Explanatio
       />
       <Measure
         name="Gap (ε)"
-        value={formatSigned(explanation.approximation, differenceFormat(explanation)).replace(
-          '+',
-          '',
-        )}
+        value={approximation === null ? '–' : differenceFormat(explanation)(approximation)}
         help="How much of the distance between this prediction and the average one the rules leave unexplained. Near 0, they tell the whole story."
       />
     </Group>

@@ -1,5 +1,6 @@
 import { Badge, CloseButton, Group, Text, Title } from '@mantine/core';
 
+import type { Schema } from '@/lib/api';
 import { formatPercent } from '@/lib/format';
 
 import type { Answer } from './queries';
@@ -11,10 +12,19 @@ interface Props {
   onRemove: () => void;
 }
 
-export function sideTitle({ side, explanation: { data } }: Answer): string {
+export function sideTitle({ explanation: { data } }: Answer): string {
   if (!data) return 'Why…';
   if (data.for_class === null) return `Why ${outcomeText(data.predicted)}?`;
-  return `Why ${data.for_class === data.predicted ? '' : 'not '}“${side.forClass ?? data.for_class}”?`;
+  return `Why ${data.for_class === data.predicted ? '' : 'not '}“${data.for_class}”?`;
+}
+
+function outcome({ predicted, for_class, probability }: Schema<'Explanation'>): string {
+  const said = `Predicts ${outcomeText(predicted)}`;
+  if (for_class === null) return `${said}.`;
+  const share = formatPercent(probability);
+  return for_class === predicted
+    ? `${said}, with ${share}.`
+    : `${said}; ${for_class} has ${share}.`;
 }
 
 export function SideHeading({ answer, onRemove }: Props) {
@@ -33,9 +43,8 @@ export function SideHeading({ answer, onRemove }: Props) {
         )}
       </Group>
       <Text size="xs" c="dimmed" mt={2} mih="1lh">
-        {data && `Predicts ${outcomeText(data.predicted)}. `}
-        {data?.for_class != null && `“${data.for_class}” has ${formatPercent(data.probability)}. `}
-        {data && trained && 'Trained on this row.'}
+        {data && outcome(data)}
+        {data && trained && ' Trained on this row.'}
       </Text>
     </div>
   );

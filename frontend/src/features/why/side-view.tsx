@@ -1,14 +1,15 @@
-import { Alert, Group, Skeleton, Stack, Text, Title } from '@mantine/core';
-import { IconInfoCircle } from '@tabler/icons-react';
+import { Group, Skeleton, Stack, Text, Title } from '@mantine/core';
+
 import { useState, type ReactNode } from 'react';
 
 import { DivergingBars } from '@/components/diverging-bars';
+import { Notes } from '@/components/notes';
 import { Problem } from '@/components/problem';
 import { differenceFormat, explainedQuantity } from '@/lib/differences';
 import { usePalette } from '@/lib/palette';
 import { useWorkspace } from '@/lib/workspace';
 
-import { attributeBars, litKeys, ruleBars, userRuleBars } from './plot';
+import { attributeBars, litKeys, ruleBars, userRuleBars, type Frame } from './plot';
 import type { Answer } from './queries';
 import { Neighbourhood, RuleCards } from './rule-list';
 import { useUserRules } from './selection';
@@ -17,16 +18,15 @@ import classes from './why.module.css';
 
 interface Props {
   answer: Answer;
-  /** The attributes and the axis that all sides share. */
-  attributes: string[];
-  range: [number, number];
+  frame: Frame;
   narrow: boolean;
   /** What stands under the plot. */
   footer: ReactNode;
 }
 
 /** One explanation: its bar plot and its rules. */
-export function SideView({ answer, attributes, range, narrow, footer }: Props) {
+export function SideView({ answer, frame, narrow, footer }: Props) {
+  const { attributes, ...axes } = frame;
   const { dataset } = useWorkspace();
   const palette = usePalette();
   const [userRules] = useUserRules();
@@ -39,7 +39,7 @@ export function SideView({ answer, attributes, range, narrow, footer }: Props) {
   const joint = [...ruleBars(explanation), ...userRuleBars(userRules, own)];
   const bars = [
     ...attributeBars(explanation, attributes),
-    ...joint.map((bar) => ({ ...bar, color: palette.accent })),
+    ...joint.map((bar) => ({ ...bar, color: palette.muted })),
   ];
   const quantity = explainedQuantity(explanation, explanation.for_class, dataset.setup.target);
   const flat = bars.every(({ value }) => !value);
@@ -53,17 +53,20 @@ export function SideView({ answer, attributes, range, narrow, footer }: Props) {
         ) : (
           <DivergingBars
             bars={bars}
-            range={range}
+            {...axes}
             format={differenceFormat(explanation)}
             axisLabel={`Effect on the ${quantity}`}
-            labelWidth={narrow ? 140 : 170}
+
             highlight={litKeys(joint, lit)}
             onHover={(key) => setLit(litKeys(joint, key) ? key : null)}
             description="Prediction differences"
             name="explanation"
           />
         )}
-        {!flat && footer}
+        <Group justify="space-between" gap={4}>
+          <Neighbourhood explanation={explanation} />
+          {!flat && footer}
+        </Group>
       </Stack>
       <Stack gap="xs">
         <Group justify="space-between">
@@ -81,12 +84,7 @@ export function SideView({ answer, attributes, range, narrow, footer }: Props) {
         {explanation.rules.length + explanation.notes.length === 0 && (
           <Text size="sm">No rule holds around this row.</Text>
         )}
-        {explanation.notes.map((note) => (
-          <Alert key={note} role="note" color="gray" p="xs" icon={<IconInfoCircle size={16} />}>
-            {note}
-          </Alert>
-        ))}
-        <Neighbourhood explanation={explanation} />
+        <Notes notes={explanation.notes} />
       </Stack>
     </div>
   );

@@ -1,3 +1,4 @@
+import { useDebouncedValue } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 
 import type { Schema } from '@/lib/api';
@@ -19,15 +20,19 @@ export function subjectName({ row }: Subject): string {
   return row ? (row.name ?? `Row ${row.position}`) : 'New row';
 }
 
-/** The row in the URL, or else the first that passes the filters. */
+/** The row in the URL, or else the first that passes the filters and the table's search. */
 export function useSubject(filters: Schema<'RowQuery'>) {
   const { dataset } = useWorkspace();
   const [choice] = useTextParam('row');
+  const [sought] = useTextParam('rows_text');
+  const [text] = useDebouncedValue(sought?.trim() ?? '', 250);
   const edits = useEdits();
   const typed = choice === NEW_ROW;
   const position = /^\d{1,9}$/.test(choice ?? '') ? Number(choice) : null;
   const query: Schema<'RowQuery'> =
-    position === null ? filters : { model_id: filters.model_id, subset: 'all', only: [position] };
+    position === null
+      ? { ...filters, text }
+      : { model_id: filters.model_id, subset: 'all', only: [position] };
   const page = useQuery({ ...rowsQuery(dataset.id, query, FIRST), enabled: !typed });
   const row = typed ? null : page.data?.rows[0];
   const known = edits.filter(([name]) => dataset.columns.some((column) => column.name === name));

@@ -20,6 +20,12 @@ export function ValueControl({ column, value, problemId, onChange }: Props) {
   const [started, setStarted] = useState(false);
   const text = cellText(value ?? null);
   const options = optionsOf(column);
+  const listed = text === '' || options.includes(text) ? options : [...options, text];
+  // Mantine looks options up in a plain object, where a category named "constructor" would clash.
+  const choice = {
+    data: listed.map((label, index) => ({ value: String(index), label })),
+    onChange: (index: string | null) => onChange(listed[Number(index)] ?? null, false),
+  };
   const named = { size: 'xs', 'aria-label': column.name, 'aria-describedby': problemId };
   const input = {
     ...named,
@@ -40,9 +46,8 @@ export function ValueControl({ column, value, problemId, onChange }: Props) {
           {...named}
           fullWidth
           transitionDuration={0}
-          data={options}
-          value={text}
-          onChange={(option) => onChange(option, false)}
+          {...choice}
+          value={String(listed.indexOf(text))}
         />
       );
     case 'list':
@@ -51,9 +56,8 @@ export function ValueControl({ column, value, problemId, onChange }: Props) {
           {...input}
           searchable
           allowDeselect={false}
-          data={options}
-          value={text || null}
-          onChange={(option) => onChange(option, false)}
+          {...choice}
+          value={text === '' ? null : String(listed.indexOf(text))}
         />
       );
     case 'date':

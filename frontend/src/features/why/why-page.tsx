@@ -27,9 +27,12 @@ export function WhyPage() {
 
 function NoRow({ position, error }: { position: number | null; error: Error | null }) {
   const setParams = useSetParams();
-  const restart = () => setParams({ ...NO_FILTERS, row: null, edits: null }, { push: true });
+  const restart = () =>
+    setParams({ ...NO_FILTERS, rows_text: null, row: null, edits: null }, { push: true });
   const absent =
-    position === null ? 'No row passes these filters.' : `There is no row ${position}.`;
+    position === null
+      ? 'No row passes the search and the filters.'
+      : `There is no row ${position}.`;
   return (
     <Panel>
       <Empty title="Nothing to explain" hint={error?.message ?? absent}>
@@ -77,7 +80,7 @@ function Why({ model }: { model: Schema<'Model'> }) {
           <ExplanationPanel
             question={question}
             predicted={now.data?.predicted}
-            actual={row?.actual ?? null}
+            actual={edited ? null : (row?.actual ?? null)}
           />
         )}
       </>
