@@ -3,7 +3,7 @@ import { IconSearch } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 
 import type { Schema } from '@/lib/api';
-import { formatCell, formatNumber, formatPercent, plural } from '@/lib/format';
+import { formatCell, formatPercent, plural } from '@/lib/format';
 import { roleOf, withRole, type Role } from '@/lib/roles';
 
 import { Histogram } from './histogram';
@@ -34,10 +34,12 @@ function roleOptions({ kind, set_aside }: Column) {
   ];
 }
 
-function summary({ kind, minimum, maximum, values, distinct, whole }: Column): string {
+function summary({ kind, minimum, maximum, values, distinct }: Column): string {
   if (minimum !== null && (kind === 'number' || kind === 'date')) {
     const show = (end: Column['minimum']) =>
-      typeof end === 'number' && !whole ? formatNumber(end) : formatCell(end);
+      typeof end === 'number' && !Number.isInteger(end)
+        ? formatCell(Number(end.toPrecision(7)))
+        : formatCell(end);
     return `${show(minimum)} to ${show(maximum)}`;
   }
   return [plural(distinct, 'value'), values.slice(0, 6).join(', ')].filter(Boolean).join(': ');
@@ -50,13 +52,13 @@ function missingShare(share: number): string {
 interface Props {
   columns: Column[];
   setup: Schema<'Setup'>;
-  disabled?: boolean;
+
   onChange: (setup: Schema<'Setup'>) => void;
   renderKind?: (column: Column) => ReactNode;
   renderBins?: (column: Column) => ReactNode;
 }
 
-export function ColumnsPanel({ columns, setup, disabled, onChange, ...cells }: Props) {
+export function ColumnsPanel({ columns, setup, onChange, ...cells }: Props) {
   const [text, setText] = useState('');
   const found = columns.filter(({ name }) => name.toLowerCase().includes(text.toLowerCase()));
 
@@ -77,7 +79,7 @@ export function ColumnsPanel({ columns, setup, disabled, onChange, ...cells }: P
           aria-label={`Role of ${column.name}`}
           data={roleOptions(column)}
           value={roleOf(setup, column)}
-          disabled={disabled}
+
           onChange={({ target }) => onChange(withRole(setup, column.name, target.value as Role))}
         />
       </Table.Td>
@@ -128,7 +130,7 @@ export function ColumnsPanel({ columns, setup, disabled, onChange, ...cells }: P
                   </Table.Th>
                   <Table.Th w={160}>Distribution</Table.Th>
                   <Table.Th>Values</Table.Th>
-                  {cells.renderBins && <Table.Th w="20%">Bins</Table.Th>}
+                  {cells.renderBins && <Table.Th w="20%">Cuts</Table.Th>}
                 </Table.Tr>
               </Table.Thead>
               <Table.Tbody>{page.map(line)}</Table.Tbody>

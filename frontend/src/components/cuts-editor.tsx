@@ -60,7 +60,8 @@ export function CutsEditor({ dataset, column, onSaved }: Props) {
                 role="slider"
                 tabIndex={0}
                 className={classes.handle}
-                style={{ left: `${shareOf(Number(cut)) * 100}%` }}
+                // Every other label sits lower, so that close cuts stay readable.
+                style={{ left: `${shareOf(Number(cut)) * 100}%`, top: (index % 2) * 24 }}
                 aria-label={`Move cut ${index + 1}`}
                 aria-valuenow={Number(cut)}
                 aria-valuemin={valueAt(0)}

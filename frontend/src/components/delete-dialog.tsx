@@ -1,10 +1,11 @@
-import { Button, Group, List, Modal, Stack, Text } from '@mantine/core';
+import { Button, Group, List, Stack, Text } from '@mantine/core';
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 
 import { api, unwrap } from '@/lib/api';
 import { formatBytes, plural } from '@/lib/format';
 import { inDataset, inModel } from '@/lib/queries';
 
+import { Dialog } from './dialog';
 import { Loading } from './loading';
 import { Problem } from './problem';
 
@@ -54,7 +55,7 @@ export function DeleteDialog({ onClose, ...record }: Deletable & { onClose: () =
     `It is the background of ${background_of.join(', ')}. Choose another background there first.`;
 
   return (
-    <Modal opened onClose={onClose} title={`Delete this ${kind}?`}>
+    <Dialog onClose={onClose} title={`Delete this ${kind}?`}>
       <Stack gap="sm">
         {usage.isPending && <Loading />}
         {usage.error && <Problem error={usage.error} onRetry={usage.refetch} />}
@@ -87,6 +88,6 @@ export function DeleteDialog({ onClose, ...record }: Deletable & { onClose: () =
           </Button>
         </Group>
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }

@@ -19,7 +19,14 @@ export function Panel({ title, help, description, actions, flush, children }: Pr
   return (
     <Paper component="section" withBorder miw={0} aria-labelledby={title ? id : undefined}>
       {headed && (
-        <Group justify="space-between" align="flex-start" gap="xs" px="md" pt="md" pb="sm">
+        <Group
+          justify="space-between"
+          align="flex-start"
+          gap="xs"
+          px="md"
+          pt="md"
+          pb={flush ? 'xs' : 'md'}
+        >
           <Box flex="1 1 160px" miw={0}>
             <Group gap={6} wrap="nowrap">
               <Title id={id} order={2} size="h3" style={{ overflowWrap: 'anywhere' }}>

@@ -1,10 +1,11 @@
-import { ActionIcon, Button, Group, Menu, Modal, TextInput } from '@mantine/core';
+import { ActionIcon, Button, Group, Menu, TextInput } from '@mantine/core';
 import { IconDots, IconPencil, IconTrash } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 
 import { useChangeDataset, useChangeModel } from '@/lib/queries';
 
 import { DeleteDialog, type Deletable } from './delete-dialog';
+import { Dialog } from './dialog';
 
 /** Rename or delete a dataset or a model. Children are more menu items. */
 export function RecordMenu({ children, ...record }: Deletable & { children?: ReactNode }) {
@@ -42,7 +43,7 @@ function RenameDialog({ kind, id, name, onClose }: Deletable & { onClose: () => 
   const [draft, setDraft] = useState(name);
   const change = { dataset: useChangeDataset(id), model: useChangeModel(id) }[kind];
   return (
-    <Modal opened onClose={onClose} title={`Rename this ${kind}`}>
+    <Dialog onClose={onClose} title={`Rename this ${kind}`}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
@@ -66,6 +67,6 @@ function RenameDialog({ kind, id, name, onClose }: Deletable & { onClose: () => 
           </Button>
         </Group>
       </form>
-    </Modal>
+    </Dialog>
   );
 }

@@ -18,18 +18,18 @@ interface Props {
   settled: { classes: string[]; positive?: string | null; task?: Schema<'Dataset'>['task'] };
   /** Why the target cannot change, if it cannot. */
   targetLock?: string;
-  disabled?: boolean;
+
   onChange: (setup: Schema<'Setup'>) => void;
 }
 
-export function RoleFields({ columns, setup, settled, targetLock, disabled, onChange }: Props) {
+export function RoleFields({ columns, setup, settled, targetLock, onChange }: Props) {
   const numeric = columns.filter(({ kind }) => kind === 'number').map(({ name }) => name);
+  const locked = targetLock !== undefined;
   const names = columns.map(({ name }) => name);
   const numericTarget = setup.target != null && numeric.includes(setup.target);
 
   const field = (role: SingleRole, data: string[]) => ({
     data,
-    disabled,
     value: setup[role] ?? null,
     searchable: true,
     clearable: true,
@@ -47,7 +47,8 @@ export function RoleFields({ columns, setup, settled, targetLock, disabled, onCh
         label="Target"
         description={targetLock ?? 'The true outcome'}
         placeholder="Choose a column"
-        disabled={disabled || targetLock !== undefined}
+        readOnly={locked}
+        variant={locked ? 'filled' : undefined}
         error={setup.prediction != null && setup.target == null && 'Predictions need a target'}
       />
       <Select
@@ -62,7 +63,7 @@ export function RoleFields({ columns, setup, settled, targetLock, disabled, onCh
         placeholder={settled.classes.length ? 'Choose a class' : 'Needs a target with classes'}
         data={settled.classes}
         value={setup.positive ?? settled.positive ?? null}
-        disabled={disabled || settled.classes.length === 0}
+        disabled={settled.classes.length === 0}
         searchable
         limit={MAX_OPTIONS}
         allowDeselect={false}
@@ -75,7 +76,8 @@ export function RoleFields({ columns, setup, settled, targetLock, disabled, onCh
           placeholder="Decided from its values"
           data={TASKS}
           value={setup.task ?? settled.task ?? null}
-          disabled={disabled || targetLock !== undefined}
+          readOnly={locked}
+          variant={locked ? 'filled' : undefined}
           allowDeselect={false}
           onChange={(task) => onChange({ ...setup, task, positive: null, threshold: null })}
         />

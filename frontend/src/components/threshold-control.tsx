@@ -17,13 +17,14 @@ interface Props {
 export function ThresholdControl({ dataset, model }: Props) {
   const changeDataset = useChangeDataset(dataset.id);
   const changeModel = useChangeModel(model?.id ?? 0);
-  const [draft, setDraft] = useState<string | number | null>(null);
-  if (!(model ? model.classes.length === 2 : dataset.has_probabilities)) return null;
+  const [draft, setDraft] = useState<string | null>(null);
 
   const saved = (model ? model.threshold : dataset.setup.threshold) ?? null;
-  const positive = model
-    ? ((saved === null ? dataset.positive : model.positive) ?? model.positive ?? model.classes[1])
-    : dataset.positive;
+  const positive = (saved === null ? null : model?.positive) ?? dataset.positive;
+  const binary = model ? model.classes.length === 2 : dataset.has_probabilities;
+  // Among more classes the likeliest wins, unless the positive one is given a threshold.
+  if (!binary && (model?.task !== 'classification' || positive === null)) return null;
+
   const threshold = draft === '' || draft === null ? null : Number(draft);
   const invalid = threshold !== null && !(threshold > 0 && threshold < 1);
 
@@ -37,25 +38,26 @@ export function ThresholdControl({ dataset, model }: Props) {
 
   return (
     <NumberInput
-      w={150}
+      w={190}
+      disabled={positive === null}
       label={
         <Text span inherit>
-          Threshold{' '}
+          Threshold{positive !== null && ` for ${positive}`}{' '}
           <Help>
-            A row is predicted “{positive}” once its probability reaches this value. Every table,
+            A row is given the positive class once its probability reaches this value. Every table,
             chart and explanation follows it.
           </Help>
         </Text>
       }
       aria-label="Decision threshold"
-      placeholder={String(DEFAULT_THRESHOLD)}
-      value={draft ?? saved ?? ''}
-      startValue={DEFAULT_THRESHOLD}
+      placeholder={positive === null ? 'Needs a positive class' : 'The likeliest class wins'}
+      value={draft ?? saved ?? (binary && positive !== null ? DEFAULT_THRESHOLD : '')}
+
       step={0.05}
       hideControls
       allowedDecimalSeparators={['.', ',']}
       error={invalid && 'Between 0 and 1, such as 0.8'}
-      onChange={setDraft}
+      onValueChange={({ value }, { source }) => source !== 'prop' && setDraft(value)}
       onBlur={save}
       onKeyDown={({ key }) => key === 'Enter' && save()}
     />

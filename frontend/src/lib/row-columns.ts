@@ -19,8 +19,9 @@ export interface RowColumn {
 
 /** Wide enough for the title and the usual values, so that nothing needs measuring. */
 function widthFor(title: string, values: string[]): number {
-  const longest = Math.max(title.length + 2, ...values.slice(0, 20).map((value) => value.length));
-  return Math.min(240, Math.max(72, Math.round(longest * 7.4) + 26));
+  // Digits are set wider than the average letter. The title leaves room for the sort arrow.
+  const measure = (text: string) => text.length * (/\d/.test(text) ? 8.6 : 7.6);
+  return Math.min(260, Math.ceil(Math.max(title.length * 7.4 + 14, ...values.map(measure))) + 26);
 }
 
 function outcomeColumns(dataset: Schema<'Dataset'>, sample: Row[]): RowColumn[] {
@@ -39,7 +40,10 @@ function outcomeColumns(dataset: Schema<'Dataset'>, sample: Row[]): RowColumn[] 
       title,
       order: { sort },
       // Room for the mark on a mistake.
-      width: widthFor(title, numeric ? sample.map(text) : dataset.classes.map((c) => `${c}   `)),
+      width: widthFor(
+        title,
+        numeric ? sample.map(text) : dataset.classes.slice(0, 200).map((label) => `${label}   `),
+      ),
       numeric,
       text,
     }));
@@ -59,12 +63,16 @@ export function rowColumns(
     shown('actual') ? target : null,
     shown('predicted') && !fromModel && !dataset.has_probabilities ? prediction : null,
   ];
-  const cells = dataset.columns.map(({ name, kind, values }, index): RowColumn => {
+  const cells = dataset.columns.map(({ name, kind, values, maximum }, index): RowColumn => {
     const text = (row: Row) => formatCell(row.cells[index]);
     return {
       title: name,
       order: { sort: 'column', sort_column: name },
-      width: widthFor(name, kind === 'category' ? values : sample.map(text)),
+      width: widthFor(name, [
+        ...values.slice(0, 20),
+        formatCell(maximum),
+        ...sample.slice(0, 40).map(text),
+      ]),
       numeric: kind === 'number',
       text,
     };

@@ -1,6 +1,6 @@
-import { Modal } from '@mantine/core';
 import { useRef } from 'react';
 
+import { Dialog } from '@/components/dialog';
 import { FileDrop } from '@/components/file-drop';
 import { discardUpload, useUploader } from '@/lib/uploads';
 
@@ -20,8 +20,7 @@ export function AttachDialog({ uploadId, onUpload, onClose }: Props) {
     if (uploadId !== null && uploadId !== handedOver.current) discardUpload(uploadId);
   }
   return (
-    <Modal
-      opened
+    <Dialog
       size={780}
       title={uploadId === null ? 'Upload a model' : 'Check how the model fits the table'}
       closeOnClickOutside={false}
@@ -49,6 +48,6 @@ export function AttachDialog({ uploadId, onUpload, onClose }: Props) {
           }}
         />
       )}
-    </Modal>
+    </Dialog>
   );
 }

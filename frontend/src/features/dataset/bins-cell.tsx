@@ -1,10 +1,10 @@
-import { Button, Modal } from '@mantine/core';
+import { Button, Modal, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconPencil } from '@tabler/icons-react';
 
 import { CutsEditor } from '@/components/cuts-editor';
 import type { Schema } from '@/lib/api';
-import { binLabels, currentCuts } from '@/lib/cuts';
+import { currentCuts } from '@/lib/cuts';
 import { roleOf } from '@/lib/roles';
 import { useWorkspace } from '@/lib/workspace';
 
@@ -12,7 +12,7 @@ export function BinsCell({ column }: { column: Schema<'Column'> }) {
   const { dataset } = useWorkspace();
   const [opened, { open, close }] = useDisclosure();
   if (column.kind !== 'number' || roleOf(dataset.setup, column) !== 'attribute') return null;
-  const bins = binLabels(currentCuts(dataset.setup, column) ?? []).join(' · ') || 'One per value';
+  const bins = currentCuts(dataset.setup, column)?.join(', ') || 'None';
   return (
     <>
       <Button
@@ -26,7 +26,9 @@ export function BinsCell({ column }: { column: Schema<'Column'> }) {
         leftSection={<IconPencil size={14} />}
         onClick={open}
       >
-        {bins}
+        <Text span inherit truncate>
+          {bins}
+        </Text>
       </Button>
       <Modal opened={opened} onClose={close} size="lg" title={`Cuts of ${column.name}`}>
         <CutsEditor dataset={dataset} column={column} onSaved={close} />

@@ -90,6 +90,8 @@ interface CheckProps {
 function MappingCheck({ proposed, mapping }: CheckProps) {
   const { dataset } = useWorkspace();
   const { data: check, error, isFetching } = mapping.check;
+  // A class that no row of this table has may keep its own name.
+  const unlabelled = proposed.classes.filter(({ label }) => label === null);
   const unscored = dataset.setup.target == null ? ['Without a target, it cannot be scored.'] : [];
   return (
     <>
@@ -111,7 +113,7 @@ function MappingCheck({ proposed, mapping }: CheckProps) {
             title="Classes"
             noun="Label"
             names={proposed.classes.map(({ model_class }) => model_class)}
-            options={dataset.classes}
+            options={[...dataset.classes, ...unlabelled.map(({ model_class }) => model_class)]}
             choices={mapping.classes}
             guessed={proposed.guessed_classes}
             onChange={mapping.setClasses}

@@ -1,6 +1,7 @@
-import { Button, Group, Modal, MultiSelect, NativeSelect, NumberInput, Stack } from '@mantine/core';
+import { Button, Group, MultiSelect, NativeSelect, NumberInput, Stack } from '@mantine/core';
 import { useState } from 'react';
 
+import { Dialog } from '@/components/dialog';
 import { JobProgress } from '@/components/job-progress';
 import { api, unwrap } from '@/lib/api';
 import { useJobAction } from '@/lib/jobs';
@@ -39,7 +40,7 @@ export function TrainDialog({ onClose }: { onClose: () => void }) {
 
   const whole = { allowDecimal: false, allowNegative: false };
   return (
-    <Modal opened onClose={onClose} title={`Train a model to predict ${dataset.setup.target}`}>
+    <Dialog onClose={onClose} title={`Train a model to predict ${dataset.setup.target}`}>
       <Stack gap="sm">
         <NativeSelect
           label="Kind of model"
@@ -93,6 +94,6 @@ export function TrainDialog({ onClose }: { onClose: () => void }) {
           </Button>
         </Group>
       </Stack>
-    </Modal>
+    </Dialog>
   );
 }
