@@ -4,6 +4,7 @@ import { useState } from 'react';
 
 import { CutsEditor } from '@/components/cuts-editor';
 import { Histogram } from '@/components/histogram';
+import { Paged } from '@/components/paged';
 import type { Schema } from '@/lib/api';
 import { plural } from '@/lib/format';
 import { attributesOf } from '@/lib/roles';
@@ -41,6 +42,7 @@ function AttributesForm({ options, latest, onDone }: Props & { onDone: () => voi
   const { change } = useMoves();
   const measured = outcomeColumns(dataset, options.score);
   const columns = dataset.columns.filter(({ name }) => !measured.includes(name));
+  const names = columns.map(({ name }) => name);
   const usual = attributesOf(dataset).filter((name) => !measured.includes(name));
   const [draft, setDraft] = useState<string[] | null>(null);
   const used = draft ?? options.attributes ?? latest?.attributes ?? usual;
@@ -49,7 +51,11 @@ function AttributesForm({ options, latest, onDone }: Props & { onDone: () => voi
   const reasons = new Map(Object.entries(latest?.set_aside ?? {}));
 
   function apply(attributes: string[] | null) {
-    change({ attributes: attributes && JSON.stringify(attributes), pattern: null });
+    change({
+      attributes: attributes && JSON.stringify(attributes),
+      pattern: null,
+      containing: null,
+    });
     onDone();
   }
 
@@ -60,40 +66,51 @@ function AttributesForm({ options, latest, onDone }: Props & { onDone: () => voi
           <Checkbox
             label={`${used.length} of ${plural(columns.length, 'column')} describe subgroups`}
             checked={used.length === columns.length}
+            size="xs"
             indeterminate={used.length > 0 && used.length < columns.length}
             onChange={() => setDraft(used.length > 0 ? [] : usual)}
             mb={4}
           />
           <ScrollArea.Autosize mah={400} type="auto" scrollbars="y">
-            {columns.map(({ name, kind, set_aside }) => (
-              <Group key={name} gap={6} wrap="nowrap" w={268}>
-                <Checkbox
-                  aria-label={`Use ${name}`}
-                  checked={used.includes(name)}
-                  onChange={({ target }) =>
-                    setDraft(target.checked ? [...used, name] : used.filter((one) => one !== name))
-                  }
-                />
-                <NavLink
-                  component="button"
-                  py={4}
-                  miw={0}
-                  bdrs="sm"
-                  label={name}
-                  description={reasons.get(name) ?? set_aside}
-                  rightSection={<Text size="xs">{kind}</Text>}
-                  active={name === column?.name}
-                  onClick={() => setShown(name)}
-                />
-              </Group>
-            ))}
+            <Paged items={columns} size={100}>
+              {(page) =>
+                page.map(({ name, kind, set_aside }) => (
+                  <Group key={name} gap={6} wrap="nowrap" w={268}>
+                    <Checkbox
+                      aria-label={`Use ${name}`}
+                      size="xs"
+                      checked={used.includes(name)}
+                      onChange={({ target }) =>
+                        setDraft(
+                          target.checked ? [...used, name] : used.filter((one) => one !== name),
+                        )
+                      }
+                    />
+                    <NavLink
+                      component="button"
+                      py={4}
+                      miw={0}
+                      bdrs="sm"
+                      label={name}
+                      description={reasons.get(name) ?? set_aside}
+                      rightSection={<Text size="xs">{kind}</Text>}
+                      active={name === column?.name}
+                      onClick={() => setShown(name)}
+                    />
+                  </Group>
+                ))
+              }
+            </Paged>
           </ScrollArea.Autosize>
         </Stack>
         {column && <ColumnBins column={column} />}
       </Group>
       <Group gap="xs">
-        <Button disabled={used.length === 0} onClick={() => (draft ? apply(draft) : onDone())}>
-          {draft ? 'Use these attributes' : 'Done'}
+        <Button
+          disabled={!draft?.length}
+          onClick={() => apply(names.filter((name) => used.includes(name)))}
+        >
+          Use these attributes
         </Button>
         {options.attributes && (
           <Button variant="default" onClick={() => apply(null)}>
@@ -107,13 +124,16 @@ function AttributesForm({ options, latest, onDone }: Props & { onDone: () => voi
 
 function ColumnBins({ column }: { column: Schema<'Column'> }) {
   const { dataset } = useWorkspace();
+  const { change } = useMoves();
+  // New cuts make new items, and the selected ones may no longer exist.
+  const forgetItems = () => change({ pattern: null, containing: null });
   return (
     <Stack flex={1} miw={0} gap="xs">
       <Text fw={600} truncate>
         {column.name}
       </Text>
       {column.kind === 'number' ? (
-        <CutsEditor key={column.name} dataset={dataset} column={column} />
+        <CutsEditor key={column.name} dataset={dataset} column={column} onSaved={forgetItems} />
       ) : (
         <>
           <Histogram column={column} height={120} />

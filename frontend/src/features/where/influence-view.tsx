@@ -14,6 +14,8 @@ import { withItem } from './patterns';
 import { useExport, useInfluence } from './queries';
 
 const STRONGEST = 20;
+/** More bars than this are slow to draw. The export has every item. */
+const MOST = 300;
 
 const SIDES = [
   {
@@ -41,7 +43,7 @@ export function InfluenceView() {
   const order = by === 'individual' ? by : 'global';
   const items = data
     .toSorted((a, b) => Math.abs(b[order] ?? 0) - Math.abs(a[order] ?? 0))
-    .slice(0, all ? undefined : STRONGEST)
+    .slice(0, all ? MOST : STRONGEST)
     .sort((a, b) => (b[order] ?? 0) - (a[order] ?? 0));
 
   function list(index: string) {
@@ -88,7 +90,9 @@ export function InfluenceView() {
         </SimpleGrid>
         {data.length > STRONGEST && (
           <Button variant="default" mx="auto" onClick={() => setAll(!all)}>
-            {all ? `Show the ${STRONGEST} strongest` : `Show all ${formatCount(data.length)} items`}
+            {all
+              ? `Show the ${STRONGEST} strongest`
+              : `Show ${Math.min(MOST, data.length)} of ${formatCount(data.length)} items`}
           </Button>
         )}
       </Stack>

@@ -11,7 +11,7 @@ import type { Pattern } from './patterns';
 type Item = [attribute: string, value: string];
 
 /** Whether every typed word is in the item, so that `sex=male` finds "sex = Male". */
-export function matchesItem(label: string, typed: string): boolean {
+function matchesItem(label: string, typed: string): boolean {
   const words = typed
     .toLowerCase()
     .replaceAll('<=', '≤')

@@ -53,7 +53,7 @@ export function LatticeGraph({ lattice, subsets, items, focus, threshold, onFocu
       const marks = (node.corrective ? ', corrective' : '') + (beyond ? ', reaches T' : '');
       const data: SubsetNode['data'] = {
         lines: !letters ? ['All rows'] : items <= MOST_SPELLED ? spelled : [letters],
-        gap: height < 40 ? gap.replace(' pp', '') : gap,
+        gap: items <= MOST_SPELLED ? gap : measure.shortGap(node.divergence),
         description: `${formatPattern(node.pattern)}: ${gap}${marks}`,
         corrective: node.corrective,
         beyond,
@@ -89,14 +89,17 @@ export function LatticeGraph({ lattice, subsets, items, focus, threshold, onFocu
         <div key={index}>{index ? line : <b>{line}</b>}</div>
       ))}
     >
-      <div className={classes.graph}>
+      <div
+        className={classes.graph}
+        data-narrowed={(items > MOST_WITH_EDGES && focus.length < items) || undefined}
+      >
         <ReactFlow
           key={items > MOST_WHOLE ? focus : ''}
           {...graph}
           nodeTypes={NODE_TYPES}
           forceColorMode={scheme}
           fitView
-          fitViewOptions={{ padding: 0.04, maxZoom: 1.3 }}
+          fitViewOptions={{ padding: '14px', maxZoom: 1.3 }}
           minZoom={0.3}
           maxZoom={3}
           nodesDraggable={false}

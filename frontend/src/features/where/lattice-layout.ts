@@ -5,9 +5,9 @@ export const MOST_SPELLED = 4;
 /** Past this many items, only the subsets near the one in focus are drawn. */
 export const MOST_WHOLE = 8;
 
-const SPELLED = { width: 176, height: 96, gap: 14, levelGap: 34, perLine: 6 };
+const SPELLED = { width: 156, height: 92, gap: 8, levelGap: 58, perLine: 6 };
 const LETTERED = { width: 76, height: 44, gap: 12, levelGap: 48, perLine: 10 };
-const DENSE = { width: 50, height: 30, gap: 3, levelGap: 15, perLine: 19 };
+const DENSE = { width: 50, height: 33, gap: 3, levelGap: 18, perLine: 19 };
 
 export function nodeSize(items: number) {
   return items <= MOST_SPELLED ? SPELLED : items <= 6 ? LETTERED : DENSE;

@@ -15,14 +15,21 @@ export interface Measure {
   size: (size: number) => string;
   /** A difference between two values, with its sign. */
   gap: (gap: number | null | undefined) => string;
+  /** The same in a few characters, without its unit. */
+  shortGap: (gap: number | null) => string;
 }
 
 type Outcome = Pick<Schema<'SearchOptions'>, 'score' | 'ranking'>;
 
+const compact = new Intl.NumberFormat('en-US', {
+  notation: 'compact',
+  maximumSignificantDigits: 2,
+});
+
 function points(size: number): string {
+  // A difference under one point keeps two digits: global divergences are often that small.
   const scaled = size * 100;
-  // Global divergences are often far below a tenth of a point.
-  return `${scaled > 1e-9 && scaled < 0.095 ? formatNumber(Number(scaled.toPrecision(1))) : scaled.toFixed(1)} pp`;
+  return `${scaled > 1e-9 && scaled < 0.995 ? scaled.toPrecision(2) : scaled.toFixed(1)} pp`;
 }
 
 /** "Mean" says too little: name what it is the mean of. */
@@ -51,6 +58,8 @@ export function measureOf(metric: Schema<'Metric'>, outcome: Outcome): Measure {
     value: (value) => (is_rate ? formatPercent(value) : formatNumber(value)),
     size,
     gap: (gap) => formatSigned(gap, size),
+    shortGap: (gap) =>
+      formatSigned(gap, (size) => (is_rate ? (size * 100).toFixed(1) : compact.format(size))),
   };
 }
 

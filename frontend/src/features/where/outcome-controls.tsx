@@ -31,7 +31,7 @@ export function OutcomeSelect({ options: { score }, hasPredictions }: Props) {
       ta="left"
       label={<FieldLabel label="Compare" help={help} />}
       aria-label="Compare"
-      placeholder="A numeric column"
+      placeholder="Pick a column"
       nothingFoundMessage="No numeric column"
       searchable={scores.length > 10}
       data={[...predictions, { group: 'A column as the score', items: scores }]}

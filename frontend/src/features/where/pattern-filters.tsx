@@ -40,7 +40,7 @@ export function PatternFilters({ query }: { query: PatternQuery }) {
       <Popover position="bottom-end" width={280} shadow="md" trapFocus returnFocus>
         <Popover.Target>
           <Button
-            mt={24}
+            mt={22}
             size="xs"
             variant={active ? 'light' : 'default'}
             leftSection={<IconFilter size={14} />}

@@ -27,7 +27,7 @@ export function PatternScatter({
   const { measure } = useAnalysis();
   const { select } = useMoves();
   const palette = usePalette();
-  const { data, error, refetch } = usePoints(query);
+  const { data, error, refetch, isPlaceholderData } = usePoints(query);
   // A large result is thinned out, and the rows of the table must still have their points.
   const listed = usePatterns(query, pageAt(usePageNumber())).data?.rows;
   const own = useRowOf(selected, query);
@@ -48,7 +48,7 @@ export function PatternScatter({
   if (!data) return <Box h={HEIGHT} />;
   const patternAt = (event: ChartEvent | null) => event && points[event.dataIndex]?.pattern;
   return (
-    <Box pos="relative">
+    <Box pos="relative" aria-busy={isPlaceholderData}>
       <Chart
         option={option}
         height={HEIGHT}

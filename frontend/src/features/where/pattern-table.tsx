@@ -41,7 +41,15 @@ export function PatternTable(props: Linked & { chosen: Pattern | null }) {
   const pinned = own && !rows.some((row) => keyOf(row) === keyOf(own)) ? own : undefined;
   const subgroup = {
     accessor: 'pattern',
-    title: 'Subgroup',
+    title: (
+      <Group justify="space-between" gap="xs">
+        Subgroup
+        <Group gap={4} c="dimmed" fw={400}>
+          has a corrective item
+          <IconArrowBackUp size={15} aria-hidden />
+        </Group>
+      </Group>
+    ),
     width: '100%',
     render: (row: Row) => <PatternCell row={row} pinned={row === pinned} />,
   };

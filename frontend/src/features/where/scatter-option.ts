@@ -20,7 +20,7 @@ export function scatterOption(
   const dense = points.length > 500;
   return {
     animation: false,
-    grid: { top: 12, bottom: 38, left: 84, right: 24, outerBoundsMode: 'none' },
+    grid: { top: 12, bottom: 38, left: 92, right: 56, outerBoundsMode: 'none' },
     tooltip: {
       formatter: (event) => {
         const point = points[[event].flat()[0]?.dataIndex ?? 0] as Point;
@@ -31,7 +31,7 @@ export function scatterOption(
       // Most subgroups are small, and a linear axis would pile them up at its left end.
       type: 'log',
       logBase: 2,
-      min: 'dataMin',
+      min: ({ min }) => min * 0.96,
       max: 1,
       name: 'Support (share of rows, log scale)',
       nameLocation: 'middle',
@@ -39,7 +39,7 @@ export function scatterOption(
       axisLine: { show: false, onZero: false },
       splitLine: { show: false },
       axisLabel: {
-        customValues: [0.0001, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1],
+        customValues: [0.0001, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1],
         formatter: (share: number) => `${formatNumber(share * 100)}%`,
       },
     },
@@ -48,7 +48,7 @@ export function scatterOption(
       splitNumber: 3,
       name: 'Divergence',
       nameLocation: 'middle',
-      nameGap: 64,
+      nameGap: 66,
       axisLine: { show: false },
       axisLabel: { formatter: (gap: number) => measure.gap(gap) },
     },
@@ -69,7 +69,7 @@ export function scatterOption(
           symbol: 'none',
           data: [{ yAxis: 0 }],
           lineStyle: { color: palette.muted },
-          label: { position: 'insideEndTop', color: palette.muted, formatter: () => 'overall' },
+          label: { position: 'end', color: palette.muted, formatter: () => 'overall' },
         },
       },
       {

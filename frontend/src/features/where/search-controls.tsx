@@ -50,7 +50,7 @@ export function SearchControls({ options, hasPredictions, latest, measure, measu
         check={aShare}
         onCommit={(support) => change({ support })}
       />
-      <Group gap="xs" ml="auto" mt={24}>
+      <Group gap="xs" ml="auto" mt={22}>
         <AttributesButton options={options} latest={latest} />
         <MoreOptions options={options} />
       </Group>

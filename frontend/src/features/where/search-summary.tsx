@@ -5,6 +5,7 @@ import { plural } from '@/lib/format';
 import { useWorkspace } from '@/lib/workspace';
 
 import { useAnalysis } from './analysis';
+import { outcomeColumns } from './search-options';
 import classes from './where.module.css';
 
 /** What the numbers on this screen rest on. */
@@ -14,11 +15,12 @@ export function SearchSummary() {
   const { model_id, subset, max_length, score } = search.options;
   const split = model_id != null && model !== undefined && model.explain_rows < dataset.rows;
   const heldOut = split && subset !== 'all';
-  const setAside = Object.entries(search.set_aside);
+  const measured = outcomeColumns(dataset, score ?? null);
+  const setAside = Object.entries(search.set_aside).filter(([name]) => !measured.includes(name));
   return (
     <Group role="group" aria-label="Summary" gap={0} c="dimmed" className={classes.facts}>
       <span>
-        Overall {measure.title}{' '}
+        Overall {measure.title}:{' '}
         <Text span inherit fw={600} c="var(--mantine-color-text)">
           {measure.value(search.overall[measure.name])}
         </Text>

@@ -41,6 +41,7 @@ export function SubgroupActions({ pattern }: { pattern: Pattern }) {
           leftSection={<IconBulb size={14} />}
           to={datasetPath(dataset.id, 'why', {
             model: model_id,
+            subset: subset === 'all' ? subset : null,
             search: search.id,
             pattern: encoded,
           })}
@@ -62,7 +63,7 @@ export function SubgroupActions({ pattern }: { pattern: Pattern }) {
       <Modal
         opened={open === 'lattice'}
         onClose={close}
-        title={`Lattice: divergence in ${measure.title}`}
+        title={`Lattice: divergence in ${measure.title}${measure.isRate ? ', in percentage points' : ''}`}
         fullScreen
       >
         <Suspense fallback={<Loading />}>

@@ -52,6 +52,10 @@ export function Contributions({ subgroup }: { subgroup: Schema<'SubgroupDetail'>
       value: contribution,
     }))
     .sort((a, b) => Math.abs(b.value ?? 0) - Math.abs(a.value ?? 0));
+  // The panel is narrow, so the figures beside the bars need a large share of it.
+  const values = bars.map(({ value }) => value ?? 0);
+  const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
+  const room = (high - low || 1) * (low < 0 ? 0.75 : 0.5);
   return (
     <Section
       title="What each item contributes"
@@ -61,7 +65,8 @@ export function Contributions({ subgroup }: { subgroup: Schema<'SubgroupDetail'>
       <DivergingBars
         bars={bars}
         format={measure.size}
-        labelWidth={150}
+        labelWidth={low < 0 ? 140 : 175}
+        range={[low < 0 ? low - room : 0, high + room]}
         name={`shapley-${measure.name}`}
         description="Shapley values"
       />
