@@ -3,6 +3,7 @@ import os
 import numpy as np
 import pandas as pd
 import pytest
+from tests.postgres import find_programs, running
 from tests.servers import Server
 
 
@@ -17,9 +18,25 @@ def pytest_runtest_makereport():
 
 
 @pytest.fixture(scope="session")
+def postgres():
+    if (programs := find_programs()) is None:
+        pytest.skip("PostgreSQL's initdb is not installed")
+    with running(programs) as started:
+        yield started
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+def new_database(request):
+    """A function that gives the setting for an empty database, of each kind in turn."""
+    if request.param == "sqlite":
+        return lambda: None
+    return request.getfixturevalue("postgres").new_database
+
+
+@pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("server") / "data") as running:
-        yield running
+    with Server(tmp_path_factory.mktemp("server") / "data") as started:
+        yield started
 
 
 @pytest.fixture(scope="session")

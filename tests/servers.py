@@ -2,14 +2,22 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from urllib.parse import urlsplit
 
 import httpx
 
 TOKEN = "a-token-for-tests"
+PASSWORD = "a password for tests"
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 class Client(httpx.Client):
@@ -49,12 +57,15 @@ class Client(httpx.Client):
 
 
 class Server:
-    def __init__(self, data_dir, *, command=(sys.executable, "-m", "whywhere"), **settings):
+    def __init__(
+        self, data_dir, *, command=(sys.executable, "-m", "whywhere"), log=None, **settings
+    ):
         self.data_dir, self.command, self.token = data_dir, command, TOKEN
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("WHYWHERE_")}
-        settings = {"token": TOKEN, "data_dir": data_dir} | settings
+        settings = {"token": TOKEN, "data_dir": data_dir, "port": 0} | settings
+        self.port, self.log = settings["port"], log
         self.environment = inherited | {
-            f"WHYWHERE_{k.upper()}": str(v) for k, v in settings.items()
+            f"WHYWHERE_{k.upper()}": str(v) for k, v in settings.items() if v is not None
         }
 
     def __enter__(self):
@@ -66,23 +77,33 @@ class Server:
 
     def start(self):
         self.process = subprocess.Popen(
-            [*self.command, "serve", "--port", "0", "--no-browser"],
+            [*self.command, "serve", "--no-browser"],
             env=self.environment,
             cwd=self.data_dir.parent,
             stdout=subprocess.PIPE,
+            stderr=self.log,
             text=True,
             start_new_session=True,
         )
         with self.process.stdout as lines:
             self.link = next(line.split()[-1] for line in lines if line.startswith("Open "))
-        self.url = self.link.partition("/?")[0]
-        self.client = Client(
-            base_url=self.url,
-            headers={"Authorization": f"Bearer {TOKEN}"},
-            timeout=180,
-            trust_env=False,
-        )
+        self.url = f"http://127.0.0.1:{self.port or urlsplit(self.link).port}"
+        self.client = self.new_client(Authorization=f"Bearer {TOKEN}")
         self.client.ok("GET", "/health")
+
+    def new_client(self, **headers):
+        # gunicorn closes idle connections, which a client can race with.
+        limits = httpx.Limits(keepalive_expiry=1)
+        return Client(
+            base_url=self.url, headers=headers, timeout=180, trust_env=False, limits=limits
+        )
+
+    def join(self, link, name=""):
+        """Accept an invitation, and return a client that is signed in as a browser would be."""
+        client = self.new_client(Origin="{}://{}".format(*urlsplit(link)))
+        body = {"code": urlsplit(link).fragment, "name": name, "password": PASSWORD}
+        client.user = client.ok("POST", "/invitations/accept", body)
+        return client
 
     def stop(self):
         self.client.close()

@@ -107,7 +107,6 @@ def test_a_trained_model_is_summarized():
         ("explain loans.csv --model model.pkl --row 600", "from 0 to 599"),
         ("explain loans.csv --model loans.csv --row 0", "loans.csv"),
         ("explain sample:compas --model model.pkl --row 0", "income"),
-        ("serve --host 0.0.0.0", "accounts"),
     ],
 )
 def test_a_mistake_gets_a_sentence_and_exit_code_two(command, message):

@@ -1,6 +1,18 @@
 import pickle
 
 import pytest
+from tests.servers import Server
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, new_database):
+    with Server(tmp_path_factory.mktemp("api") / "data", database_url=new_database()) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def client(server):
+    return server.client
 
 
 @pytest.fixture(scope="module")

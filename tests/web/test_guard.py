@@ -18,7 +18,7 @@ def test_every_route_but_health_needs_the_token(client, stranger):
         for path, methods in paths.items()
         for method in methods
     }
-    assert answers.pop(("get", "/api/health")) == 200
+    assert answers.pop(("get", "/api/health")) == answers.pop(("get", "/api/health/ready")) == 200
     assert len(answers) > 30
     assert set(answers.values()) == {401}
 

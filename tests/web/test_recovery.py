@@ -7,12 +7,12 @@ import pytest
 from tests.models import hostile
 from tests.servers import Server
 
-SLOW = "import time; time.sleep(0.05)"
+SLOW = "import time; time.sleep(0.1)"
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("own") / "data", workers=1, model_timeout=8) as running:
+    with Server(tmp_path_factory.mktemp("own") / "data", workers=1, model_timeout=5) as running:
         yield running
 
 
@@ -73,7 +73,7 @@ def test_a_restart_keeps_results_and_resumes_a_job(server, dataset, ending):
         ("POST", f"/models/{model}/explanations", {"row": 0}),
     ]
     before = [server.client.ok(*view) for view in views]
-    job = server.client.ok("POST", f"/models/{model}/summaries", {"rows": 30})
+    job = server.client.ok("POST", f"/models/{model}/summaries", {"rows": 12})
     assert server.client.wait(job, until=lambda job: job["progress"])["status"] == "running"
     ending(server)
     server.start()

@@ -1,5 +1,6 @@
 import io
-from concurrent.futures import ThreadPoolExecutor
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -10,7 +11,9 @@ from whywhere import InputError
 from whywhere.workspace import database, jobs
 from whywhere.workspace.cache import Cache
 from whywhere.workspace.records import Base, Job, LooseFolder, Upload
+from whywhere.workspace.settings import Settings
 from whywhere.workspace.store import publish
+from whywhere.workspace.team import users
 from whywhere.workspace.uploads import save_upload, upload_path
 
 
@@ -36,20 +39,20 @@ def test_files_are_kept_only_if_their_record_is_committed(store):
 
     with pytest.raises(OSError):  # noqa: PT011
         write_and_fail()
-    kept = save_upload(store, io.BytesIO(b"whole"), "kept")
+    kept = save_upload(store, io.BytesIO(b"whole"), "kept", by=None)
     assert [upload.name for upload in store.all(select(Upload))] == ["kept"]
     assert list(store.settings.data_dir.glob("files/*/*")) == [upload_path(store, kept)]
     assert store.all(select(LooseFolder)) == []
 
 
 def test_an_id_is_never_used_again(store):
-    first = save_upload(store, io.BytesIO(b"1"), "first")
+    first = save_upload(store, io.BytesIO(b"1"), "first", by=None)
     store.remove(first)
-    assert save_upload(store, io.BytesIO(b"2"), "second").id > first.id
+    assert save_upload(store, io.BytesIO(b"2"), "second", by=None).id > first.id
 
 
-def test_each_job_is_claimed_once(store):
-    submitted = [jobs.submit(store, "search", {}).id for _ in range(30)]
+def test_each_job_is_claimed_once(store, submit):
+    submitted = [submit().id for _ in range(30)]
 
     def drain(_):
         claimed = []
@@ -62,16 +65,16 @@ def test_each_job_is_claimed_once(store):
     assert sorted(claimed) == submitted
 
 
-def test_equal_requests_share_a_job_until_it_is_cancelled(store):
+def test_equal_requests_share_a_job_until_it_is_cancelled(store, submit):
     with ThreadPoolExecutor(4) as threads:
-        same = list(threads.map(lambda _: jobs.submit(store, "search", {}, key="k"), range(8)))
+        same = list(threads.map(lambda _: submit(key="k"), range(8)))
     assert len({job.id for job in same}) == 1
     jobs.cancel(store, same[0])
-    assert jobs.submit(store, "search", {}, key="k").id != same[0].id
+    assert submit(key="k").id != same[0].id
 
 
-def test_a_cancelled_job_cannot_finish(store):
-    jobs.submit(store, "search", {})
+def test_a_cancelled_job_cannot_finish(store, submit):
+    submit()
     job = jobs.claim(store)
     jobs.cancel(store, job)
     with pytest.raises(jobs.JobLostError), jobs.Run(store, job).finishing():
@@ -79,8 +82,8 @@ def test_a_cancelled_job_cannot_finish(store):
     assert store.require(Job, job.id).status == "cancelled"
 
 
-def test_a_job_that_keeps_killing_workers_fails(store):
-    job = jobs.submit(store, "search", {})
+def test_a_job_that_keeps_killing_workers_fails(store, submit):
+    job = submit()
     statuses = []
     while claimed := jobs.claim(store):
         jobs.release(store, claimed)
@@ -93,3 +96,22 @@ def test_the_cache_makes_a_value_once_and_keeps_the_latest():
     for key in "abacab":
         cache.get(key, lambda key=key: made.append(key))
     assert made == list("abcb")
+
+
+def test_a_user_with_many_jobs_takes_turns_and_leaves_a_worker_free(store, submit):
+    busy, other = (users.create(store, name, is_admin=False, by=None).id for name in ("a", "b"))
+    many = [submit(by=busy).id for _ in range(3)]
+    first = jobs.claim(store)
+    assert (first.id, jobs.claim(store)) == (many[0], None)
+    late = submit(by=other)
+    with jobs.Run(store, first).finishing():
+        pass
+    assert [jobs.claim(store).id, jobs.claim(store).id] == [late.id, many[1]]
+
+
+def test_processes_that_start_together_migrate_once(tmp_path, new_database):
+    settings = Settings(data_dir=tmp_path / "data", database_url=new_database())
+    with ProcessPoolExecutor(3, multiprocessing.get_context("spawn")) as processes:
+        list(processes.map(database.prepare, [settings] * 3))
+    with database.exclusively(settings) as connection:
+        assert len(connection.execute(text("SELECT * FROM alembic_version")).all()) == 1

@@ -6,8 +6,9 @@ import click
 
 from whywhere.cli.explain import explain, summarize
 from whywhere.cli.explore import explore
-from whywhere.cli.serve import serve
+from whywhere.cli.serve import serve, worker
 from whywhere.cli.train import train
+from whywhere.cli.users import user
 from whywhere.errors import InputError
 
 
@@ -23,7 +24,7 @@ class Commands(click.Group):
             raise Mistake(str(error)) from None
 
 
-@click.group(cls=Commands, commands=[serve, explore, explain, summarize, train])
+@click.group(cls=Commands, commands=[serve, explore, explain, summarize, train, worker, user])
 @click.version_option(package_name="whywhere")
 def main() -> None:
     """Why did a model predict this row, and where does it behave differently?"""

@@ -33,7 +33,9 @@ def bundle(*options: Callable[[Command], Command]) -> Callable[[Command], Comman
 table_options = bundle(
     click.argument("file"),
     click.option("--separator", help="Between the cells of a text file."),
-    click.option("--header-row", type=int, help="The row with the column names, from 1; 0 for none."),
+    click.option(
+        "--header-row", type=int, help="The row with the column names, from 1; 0 for none."
+    ),
     click.option("--sheet", help="The sheet of a workbook."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 01/02/2024."),

@@ -8,11 +8,42 @@ from apiflask import APIFlask
 from flask import Request
 
 from whywhere.tables.limits import Limits
-from whywhere.web import guard, openapi, pages, problems
+from whywhere.web import guard, monitoring, openapi, pages, problems, proxy
 from whywhere.web.context import store as current_store
-from whywhere.web.routes import about, datasets, explanations, jobs, models, rows, searches, uploads
+from whywhere.web.routes import (
+    about,
+    admin,
+    datasets,
+    explanations,
+    health,
+    jobs,
+    models,
+    oidc,
+    projects,
+    rows,
+    saved,
+    searches,
+    sessions,
+    uploads,
+)
 from whywhere.workspace.store import Store
 
+RESOURCES = (
+    health,
+    about,
+    sessions,
+    oidc,
+    admin,
+    projects,
+    saved,
+    uploads,
+    datasets,
+    rows,
+    models,
+    explanations,
+    searches,
+    jobs,
+)
 MAX_JSON_BYTES = 16 * 2**20
 FORM_OVERHEAD_BYTES = 2**16
 
@@ -48,11 +79,14 @@ def create_app(store: Store) -> APIFlask:
     app.request_class = UploadRequest
     # A pattern's items keep the order of the table's columns.
     app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.wsgi_app = proxy.behind_proxy(app.wsgi_app, store.settings)  # type: ignore[assignment]
+    monitoring.register(app, store)
+    oidc.configure(app, store.settings)
     app.before_request(guard.admit)
     app.after_request(guard.add_headers)
     app.spec_processor(openapi.complete)
     problems.register(app)
-    for routes in (about, uploads, datasets, rows, models, explanations, searches, jobs):
+    for routes in RESOURCES:
         app.register_blueprint(routes.blueprint, url_prefix="/api")
     app.register_blueprint(pages.blueprint)
     return app

@@ -11,9 +11,13 @@ from flask import Response
 from whywhere.tables.export import csv_text, records
 from whywhere.web.schemas.common import Format
 
-FILE_REPLY: dict[int | str, dict[str, Any]] = {
-    200: {"description": "The file", "content": {"application/octet-stream": {"schema": {}}}}
-}
+
+def file_reply(content_type: str) -> dict[int | str, dict[str, Any]]:
+    """Describe a reply that is not JSON, for the OpenAPI document."""
+    return {200: {"description": "The file", "content": {content_type: {"schema": {}}}}}
+
+
+FILE_REPLY = file_reply("*/*")
 
 
 def download(frames: Iterable[pd.DataFrame], name: str, file_format: Format) -> Response:

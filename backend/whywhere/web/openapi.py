@@ -22,7 +22,8 @@ def complete(generated: object) -> dict[str, Any]:
     components["schemas"] = dict(sorted(schemas.items()))
     components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     document["security"] = [{"token": []}]
-    document["paths"]["/api/health"]["get"]["security"] = []
+    for probe in ("/api/health", "/api/health/ready"):
+        document["paths"][probe]["get"]["security"] = []
     content = {"application/json": {"schema": {"$ref": SCHEMAS + "ErrorReply"}}}
     for operations in document["paths"].values():
         for operation in operations.values():

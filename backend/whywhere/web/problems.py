@@ -11,7 +11,16 @@ from whywhere.workspace import failures
 
 Answer = tuple[dict[str, Any], int]
 
-STATUS = {"not_found": 404, "conflict": 409, "disk_full": 507, "internal_error": 500}
+STATUS = {
+    "wrong_password": 403,
+    "forbidden": 403,
+    "not_found": 404,
+    "conflict": 409,
+    "too_many_requests": 429,
+    "internal_error": 500,
+    "unavailable": 503,
+    "disk_full": 507,
+}
 
 
 def answer(error: Exception) -> Answer:

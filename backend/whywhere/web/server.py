@@ -16,13 +16,27 @@ from gunicorn.app.base import BaseApplication
 
 from whywhere.errors import InputError
 from whywhere.web.app import create_app
-from whywhere.web.guard import LOOPBACK
 from whywhere.where.warmup import warm_up
-from whywhere.workspace import database
+from whywhere.workspace import logs
+from whywhere.workspace.pool import GRACE_SECONDS
 from whywhere.workspace.settings import Settings
-from whywhere.workspace.store import Store
+from whywhere.workspace.store import Store, open_store
+from whywhere.workspace.team import users
 
-THREADS = 16
+OPTIONS = {
+    # One process, so that its threads share the tables and the warm model hosts.
+    "workers": 1,
+    "worker_class": "gthread",
+    "threads": 16,
+    "timeout": 120,
+    "graceful_timeout": GRACE_SECONDS,
+    "control_socket_disable": True,
+    # A view's address holds its selections, and every asset's Referer repeats it.
+    "limit_request_line": 8190,
+    "limit_request_field_size": 16_380,
+    "forwarded_allow_ips": "",
+    "loglevel": "warning",
+}
 
 
 class Gunicorn(BaseApplication):  # type: ignore[misc]
@@ -40,44 +54,35 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
 
 
 def serve(settings: Settings, *, announce: Callable[[str], None], open_browser: bool) -> None:
-    """Serve until interrupted. `announce` is given the link to open."""
-    if settings.host not in LOOPBACK:
-        raise InputError(
-            f"Cannot listen on {settings.host}: whywhere has no accounts, so it serves only this "
-            "machine, on 127.0.0.1. To reach it from elsewhere, forward the port with SSH."
-        )
-    settings = settings.model_copy(update={"token": settings.token or secrets.token_urlsafe(32)})
-    os.umask(0o077)
+    """Serve until interrupted. `announce` is given each line for the person who started it."""
     listener = _listen(settings)
-    database.prepare(settings)
-    host = "[::1]" if settings.host == "::1" else settings.host
-    link = f"http://{host}:{listener.getsockname()[1]}/?{urlencode({'token': settings.token})}"
-    pool = _start_pool(settings)
+    store = open_store(settings)
+    token = None if store.has_accounts() else settings.token or secrets.token_urlsafe(32)
+    settings = settings.model_copy(update={"token": token, "accounts": token is None})
+    host = f"[{settings.host}]" if ":" in settings.host else settings.host
+    root = (settings.public_url or f"http://{host}:{listener.getsockname()[1]}").rstrip("/")
+    link = f"{root}/?{urlencode({'token': token})}" if token else f"{root}/"
+    greeting = f"whywhere keeps its data in {settings.data_dir}. Stop it with Ctrl-C."
+    if not token and users.lack_admin(store):
+        greeting += " There is no admin yet. This link makes one, once."
+        link = root + users.invite(store, None, by=None)
+    # Gunicorn forks, and a connection must not be shared.
+    store.engine.dispose()
+    pool = _start_pool(settings) if settings.workers else None
 
-    def when_ready(_arbiter: object) -> None:
-        announce(link)
-        if open_browser:
+    def when_ready(arbiter: object) -> None:
+        logs.configure(settings, take_over="gunicorn.error")
+        announce(f"{greeting}\nOpen {link}")
+        if open_browser and token:
             _open(link, settings)
 
     def on_exit(_arbiter: object) -> None:
-        pool.terminate()
-        pool.wait()
+        if pool:
+            pool.terminate()
+            pool.wait()
 
-    options = {
-        "bind": f"fd://{listener.detach()}",
-        # One process, so that its threads share the tables and the warm model hosts.
-        "workers": 1,
-        "worker_class": "gthread",
-        "threads": THREADS,
-        "timeout": 120,
-        "graceful_timeout": 5,
-        "loglevel": "warning",
-        "control_socket_disable": True,
-        "forwarded_allow_ips": "",
-        "when_ready": when_ready,
-        "on_exit": on_exit,
-    }
-    Gunicorn(settings, options).run()
+    hooks = {"when_ready": when_ready, "on_exit": on_exit}
+    Gunicorn(settings, OPTIONS | hooks | {"bind": f"fd://{listener.detach()}"}).run()
 
 
 def _listen(settings: Settings) -> socket.socket:
@@ -85,15 +90,16 @@ def _listen(settings: Settings) -> socket.socket:
     try:
         return socket.create_server((settings.host, settings.port), family=family)
     except OSError as error:
-        reason = os.strerror(error.errno) if error.errno else error
         raise InputError(
-            f"Cannot listen on port {settings.port}: {reason}. Choose another with --port."
+            f"Cannot listen on {settings.host}, port {settings.port}: {error.strerror}. "
+            "Choose another with --host or --port."
         ) from None
 
 
 def _start_pool(settings: Settings) -> subprocess.Popen[bytes]:
-    environment = os.environ | {"WHYWHERE_DATA_DIR": str(settings.data_dir), "PYTHONSAFEPATH": "1"}
-    return subprocess.Popen([sys.executable, "-m", "whywhere.workspace.pool"], env=environment)
+    environment = os.environ | settings.to_environment() | {"PYTHONSAFEPATH": "1"}
+    command = [sys.executable, "-m", "whywhere.workspace.pool", str(os.getpid())]
+    return subprocess.Popen(command, env=environment)
 
 
 def _open(link: str, settings: Settings) -> None:

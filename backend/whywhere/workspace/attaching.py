@@ -21,14 +21,14 @@ from whywhere.workspace.options import Attachment, Training
 from whywhere.workspace.predictors import EXPLAIN_FILE, OUTPUTS_FILE, Predicted, restore, snapshot
 from whywhere.workspace.records import Dataset, Job, Model, Upload
 from whywhere.workspace.store import Store, publish
+from whywhere.workspace.team import audit
 from whywhere.workspace.uploads import default_name, upload_path
 
 CHECKED_ROWS = 1000
 
 
-def check(store: Store, dataset: Dataset, request: Attachment) -> dict[str, Any]:
+def check(store: Store, dataset: Dataset, upload: Upload, request: Attachment) -> dict[str, Any]:
     """Show how a model would map to the table, and how it scores on the first rows."""
-    upload = store.require(Upload, request.upload_id)
     loaded = load_upload(store, dataset, upload, trust=request.trust)
     table, target = table_of(store, dataset), dataset.setup.target
     mapping = propose(
@@ -55,14 +55,12 @@ def check(store: Store, dataset: Dataset, request: Attachment) -> dict[str, Any]
     return report
 
 
-def start(store: Store, dataset: Dataset, request: Attachment | Training) -> Job:
-    if isinstance(request, Attachment):
-        store.require(Upload, request.upload_id)
-    elif dataset.setup.target is None:
+def start(store: Store, dataset: Dataset, request: Attachment | Training, *, by: int | None) -> Job:
+    if isinstance(request, Training) and dataset.setup.target is None:
         raise InputError("Choose the dataset's target before training a model.")
     kind = "attach" if isinstance(request, Attachment) else "train"
     arguments = snapshot(dataset, None) | {"request": request.model_dump()}
-    return jobs.submit(store, kind, arguments, dataset_id=dataset.id)
+    return jobs.submit(store, kind, arguments, by=by, within=dataset)
 
 
 def run_attach(run: jobs.Run) -> None:
@@ -76,7 +74,8 @@ def run_attach(run: jobs.Run) -> None:
             name=request.name or default_name(upload),
             description=loaded.description,
             format=loaded.format,
-            trusted=request.trust or is_own(store, upload),
+            own=is_own(store, upload),
+            trusted=request.trust,
             explain_rows=dataset.rows,
         )
         shutil.copyfile(upload_path(store, upload), folder / MODEL_FILE)
@@ -111,7 +110,8 @@ def train_into(run: jobs.Run, dataset: Dataset, request: Training, folder: Path)
         name=request.name or title,
         description=f"{title}, trained on {len(trained.training_rows):,} rows",
         format="joblib",
-        trusted=True,
+        own=True,
+        trusted=False,
         training=request,
         explain_rows=len(trained.explain_rows),
     )
@@ -148,3 +148,5 @@ def _finish(run: jobs.Run, model: Model) -> None:
     with run.finishing() as (session, job):
         model.dataset_id = job.dataset_id or 0
         job.model_id = publish(session, model).id
+        action = "trained model" if model.training else "uploaded model"
+        session.add(audit.entry(job.user_id, action, model.name, job.project_id))

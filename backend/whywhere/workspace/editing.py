@@ -11,6 +11,7 @@ from whywhere.workspace.datasets import meaning_of, require_class
 from whywhere.workspace.options import Setup
 from whywhere.workspace.records import Dataset, Explanation, Filed, Model, Search
 from whywhere.workspace.store import ConflictError, Store
+from whywhere.workspace.team import audit
 
 
 def models_of(store: Store, dataset: Dataset) -> Sequence[Model]:
@@ -37,6 +38,9 @@ def change_model(store: Store, model: Model, changes: dict[str, Any]) -> Model:
     changes = changes | {"name": changes.get("name") or model.name}
     if changes.get("background_id") == dataset.id:
         changes["background_id"] = None
+    if background_id := changes.get("background_id"):
+        # Explanations tell of the background, so everyone who sees them must be allowed to see it.
+        store.require(Dataset, background_id, Dataset.project_id == dataset.project_id)
     if changes.get("threshold") or changes.get("positive"):
         changes["positive"] = _threshold_class(store, dataset, model, changes.get("positive"))
     for name, value in changes.items():
@@ -72,13 +76,17 @@ def usage(store: Store, record: Dataset | Model) -> dict[str, Any]:
     }
 
 
-def delete(store: Store, record: Dataset | Model) -> None:
+def delete(store: Store, record: Dataset | Model, *, by: int | None) -> None:
     if names := _background_of(store, record):
         raise ConflictError(
             f"{record.name!r} is the background of {', '.join(map(repr, names))}. "
             "Give those models another background first."
         )
-    store.remove(*_owned(store, record))
+    dataset = record if isinstance(record, Dataset) else store.require(Dataset, record.dataset_id)
+    action = "deleted dataset" if record is dataset else "deleted model"
+    store.remove(
+        *_owned(store, record), noting=audit.entry(by, action, record.name, dataset.project_id)
+    )
     store.forget()
 
 

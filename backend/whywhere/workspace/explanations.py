@@ -9,11 +9,12 @@ from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
 from whywhere.errors import InputError
+from whywhere.models.binding import bind
 from whywhere.tables.cells import parse_cell
 from whywhere.tables.kinds import require_column
 from whywhere.why.explainer import METHOD_VERSION, Explainer
 from whywhere.workspace.datasets import table_of
-from whywhere.workspace.hosts import bound_model
+from whywhere.workspace.hosts import host_of
 from whywhere.workspace.options import RowChoice, fingerprint
 from whywhere.workspace.predictors import subset_rows
 from whywhere.workspace.records import Dataset, Explanation, Model
@@ -28,12 +29,21 @@ def explainer_key(dataset: Dataset, model: Model) -> str:
 
 
 def explainer_of(store: Store, dataset: Dataset, model: Model) -> Explainer:
+    host = host_of(store, model)
+
     def make() -> Explainer:
         background = _background(store, dataset, model)
-        bound = bound_model(store, model, background)
+        bound = bind(
+            host.model,
+            background,
+            features=model.features,
+            classes=model.classes or None,
+            threshold=model.threshold,
+            positive=model.positive,
+        )
         return Explainer(bound, background, bins=_bins(dataset, model))
 
-    return store.explainers.get(explainer_key(dataset, model), make)
+    return host.explainers.get(explainer_key(dataset, model), make)
 
 
 def _bins(dataset: Dataset, model: Model) -> dict[str, list[float]]:

@@ -1,13 +1,15 @@
 """What users are told when a request or a job fails."""
 
 import errno
-import logging
 import sqlite3
 from typing import Any
 
-from whywhere.errors import InputError
+from sqlalchemy.exc import OperationalError
 
-log = logging.getLogger("whywhere")
+from whywhere.errors import InputError
+from whywhere.workspace.logs import log
+
+_POSTGRES_DISK_FULL = "53100"
 
 
 def describe(error: Exception) -> dict[str, Any]:
@@ -18,6 +20,9 @@ def describe(error: Exception) -> dict[str, Any]:
     if _disk_is_full(error):
         message = "The server's disk is full, so nothing was stored. Free some space and try again."
         return {"code": "disk_full", "message": message}
+    if isinstance(error, OperationalError):
+        log.error("The database is unavailable", exc_info=error)
+        return {"code": "unavailable", "message": "The database is unavailable. Try again shortly."}
     log.error("Unexpected failure", exc_info=error)
     return {
         "code": "internal_error",
@@ -29,5 +34,6 @@ def _disk_is_full(error: BaseException | None) -> bool:
     return error is not None and (
         getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
         or getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+        or getattr(error, "sqlstate", None) == _POSTGRES_DISK_FULL
         or _disk_is_full(error.__cause__)
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from sqlalchemy.orm import Session
 
 from whywhere.patterns.bins import default_cuts
 from whywhere.tables.export import records
@@ -17,9 +18,10 @@ from whywhere.tables.reading import Imported, import_table
 from whywhere.tables.samples import SAMPLES, load_sample
 from whywhere.workspace import attaching, jobs
 from whywhere.workspace.datasets import TABLE_FILE, interpret
-from whywhere.workspace.options import Import, Reading, Setup, Training
-from whywhere.workspace.records import Dataset, Job, Upload
+from whywhere.workspace.options import Import, Reading, Setup, Training, fingerprint
+from whywhere.workspace.records import Dataset, Job, Project, Upload
 from whywhere.workspace.store import NotFoundError, Store, publish
+from whywhere.workspace.team import audit
 from whywhere.workspace.uploads import default_name, upload_path
 
 PROFILED_ROWS = 10_000
@@ -54,16 +56,17 @@ def _suggest(table: pd.DataFrame, columns: list[dict[str, Any]]) -> Setup:
     return Setup(identifier=identifier, **roles)
 
 
-def import_now(store: Store, upload: Upload, request: Import) -> Dataset:
+def import_now(store: Store, upload: Upload, request: Import, project: Project) -> Dataset:
     """Import within the caller's own process, for programs that would rather wait than poll."""
     with store.new_folder() as folder:
         dataset = _import(store, upload, request, folder)
         with store.transaction() as session:
-            return publish(session, dataset)
+            return _publish(session, dataset, project.id, upload.user_id)
 
 
-def start_import(store: Store, upload: Upload, request: Import) -> Job:
-    return jobs.submit(store, "import", {"upload_id": upload.id, "request": request.model_dump()})
+def start_import(store: Store, upload: Upload, request: Import, project: Project) -> Job:
+    arguments = {"upload_id": upload.id, "request": request.model_dump()}
+    return jobs.submit(store, "import", arguments, by=upload.user_id, within=project)
 
 
 def run_import(run: jobs.Run) -> None:
@@ -73,14 +76,15 @@ def run_import(run: jobs.Run) -> None:
     with store.new_folder(run.job.id) as folder:
         dataset = _import(store, upload, Import.model_validate(arguments["request"]), folder)
         with run.finishing() as (session, job):
-            job.dataset_id = publish(session, dataset).id
+            job.dataset_id = _publish(session, dataset, job.project_id, job.user_id).id
     store.remove(upload)
 
 
-def start_sample(store: Store, name: str) -> Job:
+def start_sample(store: Store, name: str, project: Project, *, by: int | None) -> Job:
     if name not in SAMPLES:
         raise NotFoundError(f"There is no sample {name!r}. The samples are {', '.join(SAMPLES)}.")
-    return jobs.submit(store, "sample", {"name": name}, key=f"sample:{name}")
+    key = fingerprint("sample", name, project.id)
+    return jobs.submit(store, "sample", {"name": name}, key=key, by=by, within=project)
 
 
 def run_sample(run: jobs.Run) -> None:
@@ -103,10 +107,17 @@ def run_sample(run: jobs.Run) -> None:
             folder = folders.enter_context(store.new_folder(run.job.id))
             model = attaching.train_into(run, dataset, Training(learner=sample.learner), folder)
         with run.finishing() as (session, job):
-            job.dataset_id = publish(session, dataset).id
+            job.dataset_id = _publish(session, dataset, job.project_id, job.user_id).id
             if model:
                 model.dataset_id = dataset.id
                 job.model_id = publish(session, model).id
+
+
+def _publish(session: Session, dataset: Dataset, project_id: int, by: int | None) -> Dataset:
+    dataset.project_id = project_id
+    action = "opened sample" if dataset.sample else "uploaded dataset"
+    session.add(audit.entry(by, action, dataset.name, project_id))
+    return publish(session, dataset)
 
 
 def _read(store: Store, upload: Upload, reading: Reading, max_rows: int | None = None) -> Imported:

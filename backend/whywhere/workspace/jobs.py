@@ -7,14 +7,17 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, func, or_, select, update
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
-from whywhere.workspace.records import Job, now
+from whywhere.errors import InputError
+from whywhere.workspace import logs
+from whywhere.workspace.records import Dataset, Job, Project, now
 from whywhere.workspace.store import ConflictError, Store
 
 MAX_ATTEMPTS = 3
+MAX_WAITING = 100
 SILENT_FOR = timedelta(seconds=10)
 UNFINISHED = Job.status.in_(["queued", "running"])
 REPORT_SECONDS = 0.2
@@ -29,15 +32,23 @@ def submit(
     kind: str,
     arguments: dict[str, Any],
     *,
+    by: int | None,
+    within: Dataset | Project,
     key: str | None = None,
-    dataset_id: int | None = None,
     model_id: int | None = None,
 ) -> Job:
     """Queue a job, or give the one with the same key that is under way or done."""
     same = select(Job).where(Job.key == key, Job.key.is_not(None))
     if found := store.all(same):
         return found[0]
-    job = Job(kind=kind, arguments=arguments, key=key, dataset_id=dataset_id, model_id=model_id)
+    if store.all(select(func.count()).where(Job.user_id == by, UNFINISHED))[0] >= MAX_WAITING:
+        message = f"You have {MAX_WAITING} unfinished jobs. Wait for them, or cancel some."
+        raise InputError(message, code="too_many_requests")
+    job = Job(kind=kind, arguments=arguments, key=key, user_id=by, model_id=model_id)
+    if isinstance(within, Dataset):
+        job.project_id, job.dataset_id = within.project_id, within.id
+    else:
+        job.project_id = within.id
     try:
         with store.transaction() as session:
             session.add(job)
@@ -60,11 +71,26 @@ def cancel(store: Store, job: Job) -> Job:
     return store.require(Job, job.id)
 
 
+def counts(store: Store) -> dict[str, int]:
+    with store.transaction() as session:
+        found = session.execute(select(Job.status, func.count()).group_by(Job.status)).all()
+    return {"queued": 0, "running": 0} | {row[0]: row[1] for row in found}
+
+
 def claim(store: Store) -> Job | None:
-    first = select(Job.id).where(Job.status == "queued").order_by(Job.id).limit(1)
+    """Take the oldest job of the user served longest ago who has not had their fill."""
+    queued = select(Job.id).where(Job.status == "queued").limit(1)
     # Look first: an idle pool should not take SQLite's write lock many times a second.
-    if not store.all(first):
+    if not store.all(queued):
         return None
+    other = aliased(Job)
+    theirs = other.user_id == Job.user_id
+    running = select(func.count()).where(theirs, other.status == "running").scalar_subquery()
+    served = select(func.max(other.heartbeat)).where(theirs).scalar_subquery()
+    # By default one worker is always left for somebody else.
+    fill = store.settings.jobs_per_user or max(1, store.settings.workers - 1)
+    first = queued.where(or_(Job.user_id.is_(None), running < fill))
+    first = first.order_by(served.nulls_first(), Job.id)
     return _update(
         store,
         Job.id == first.with_for_update(skip_locked=True).scalar_subquery(),
@@ -103,6 +129,7 @@ def release(store: Store, job: Job, *, blame: bool = True) -> None:
 
 def fail(store: Store, job: Job, error: dict[str, Any]) -> None:
     _update(store, _held(job), status="failed", message="Failed", error=error, key=None)
+    logs.event("job failed", job_id=job.id, kind=job.kind, code=error["code"])
 
 
 @dataclass

@@ -8,12 +8,15 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from whywhere.tables.options import ImportOptions
 
+# PostgreSQL cannot store this character.
+NO_NUL = r"^[^\x00]*$"
+
 Cell = bool | int | float | str | None
 Id = Annotated[int, Field(ge=1, lt=2**31)]
 Position = Annotated[int, Field(ge=0, lt=2**31, description="A row's place in its table, from 0.")]
 Name = Annotated[
     str,
-    StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00]*$"),
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=NO_NUL),
 ]
 Share = Annotated[float, Field(gt=0, lt=1)]
 Task = Literal["classification", "regression"]
@@ -55,7 +58,11 @@ class Setup(Options):
     bins: dict[str, Annotated[list[float], Field(max_length=100)]] = {}
 
 
-class Import(Options):
+class Destination(Options):
+    project_id: Id | None = Field(None, description="Default: one that only you can see.")
+
+
+class Import(Destination):
     name: Name | None = None
     reading: Reading = Reading()
     setup: Setup = Setup()

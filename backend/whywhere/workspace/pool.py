@@ -3,10 +3,10 @@
 It computes nothing itself, so it can vouch for a job however busy that job's worker is.
 """
 
-import logging
 import multiprocessing
 import os
 import signal
+import sys
 import time
 from datetime import timedelta
 from multiprocessing.connection import wait
@@ -15,15 +15,15 @@ from threading import Event
 from sqlalchemy import delete, select
 from sqlalchemy.exc import OperationalError
 
-from whywhere.workspace import jobs, worker
+from whywhere.workspace import jobs, logs, worker
+from whywhere.workspace.logs import log
 from whywhere.workspace.records import Job, LooseFolder, Upload, now
 from whywhere.workspace.settings import Settings
 from whywhere.workspace.store import Store
 
-log = logging.getLogger("whywhere")
-
 POLL_SECONDS = 0.03
 UPKEEP_SECONDS = 2.0
+GRACE_SECONDS = 5
 KEEP_LEFTOVERS = timedelta(days=1)
 
 # Workers are forked from a process that has done the imports, so a killed one is replaced at once.
@@ -45,12 +45,12 @@ class Slot:
         theirs.close()
         self.ready = False
 
-    def tend(self) -> None:
+    def tend(self, *, claim: bool) -> None:
         try:
             if self.pipe.poll():
                 self.pipe.recv()
                 self.job, self.ready = None, True
-            if self.ready and (job := jobs.claim(self.store)):
+            if claim and self.ready and (job := jobs.claim(self.store)):
                 self.job, self.ready = job, False
                 self.pipe.send(job)
             elif self.job and jobs.is_lost(self.store, self.job):
@@ -60,20 +60,24 @@ class Slot:
             self._replace()
 
     def _replace(self) -> None:
-        self.stop(blame=True)
-        self._start()
+        try:
+            self.stop(blame=True)
+        finally:
+            self._start()
 
     def stop(self, *, blame: bool) -> None:
         self.process.kill()
         self.process.join()
-        if self.job:
-            _take_back(self.store, self.job, blame=blame)
-        self.job = None
+        job, self.job = self.job, None
+        if job:
+            _take_back(self.store, job, blame=blame)
 
 
 def _take_back(store: Store, job: Job, *, blame: bool) -> None:
-    store.sweep(LooseFolder.job_id == job.id)
+    # Release first: the old worker, if it still lives, can then publish nothing that is swept.
+    theirs = store.all(select(LooseFolder.name).where(LooseFolder.job_id == job.id))
     jobs.release(store, job, blame=blame)
+    store.sweep(LooseFolder.name.in_(theirs))
 
 
 def _upkeep(store: Store, slots: list[Slot]) -> None:
@@ -90,31 +94,38 @@ def _upkeep(store: Store, slots: list[Slot]) -> None:
         )
 
 
-def run_pool(settings: Settings) -> None:
-    """Run jobs until told to stop, or until the process that started this one ends."""
-    stopping, parent = Event(), os.getppid()
+def run_pool(store: Store, *, parent: int | None = None) -> None:
+    """Run jobs until told to stop, or until `parent` ends. Then give them a moment to finish."""
+    stopping = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     _PROCESSES.set_forkserver_preload([worker.__name__, "numba"])
-    store = Store(settings)
-    slots = [Slot(store) for _ in range(settings.workers)]
-    next_upkeep = 0.0
+    slots = [Slot(store) for _ in range(store.settings.workers)]
+    next_upkeep = deadline = 0.0
     try:
-        while not stopping.is_set() and os.getppid() == parent:
+        while True:
+            going_on = not stopping.is_set() and parent in (None, os.getppid())
+            if going_on:
+                deadline = time.monotonic() + GRACE_SECONDS
+            elif time.monotonic() > deadline or not any(slot.job for slot in slots):
+                return
             try:
                 for slot in slots:
-                    slot.tend()
+                    slot.tend(claim=going_on)
                 if time.monotonic() > next_upkeep:
                     _upkeep(store, slots)
                     next_upkeep = time.monotonic() + UPKEEP_SECONDS
-            except OperationalError as error:
-                log.warning("The database is unavailable: %s", error.orig)
+            except OperationalError:
+                log.warning("The database is unavailable", exc_info=True)
                 time.sleep(1)
             wait([slot.pipe for slot in slots], POLL_SECONDS)
     finally:
+        for slot in slots:
+            slot.process.kill()
         for slot in slots:
             slot.stop(blame=False)
 
 
 if __name__ == "__main__":
-    run_pool(Settings.from_environment())
+    logs.configure(settings := Settings.from_environment())
+    run_pool(Store(settings), parent=int(sys.argv[1]))

@@ -95,17 +95,43 @@ def part_of(table: str) -> Mapped[Any]:
     return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), index=True)
 
 
+class User(Record):
+    __tablename__ = "users"
+
+    name: Mapped[str] = mapped_column(unique=True)
+    password_hash: Mapped[str | None]
+    oidc_subject: Mapped[str | None] = mapped_column(unique=True)
+    is_admin: Mapped[bool]
+    disabled: Mapped[bool] = mapped_column(default=False)
+
+    @property
+    def has_password(self) -> bool:
+        return self.password_hash is not None
+
+    @property
+    def has_oidc(self) -> bool:
+        return self.oidc_subject is not None
+
+
+class Project(Record):
+    __tablename__ = "projects"
+
+    name: Mapped[str]
+
+
 class Upload(Filed):
     """A file that waits for the user to confirm how it is read."""
 
     __tablename__ = "uploads"
 
+    user_id: Mapped[int | None] = part_of("users")
     name: Mapped[str]
 
 
 class Dataset(Filed):
     __tablename__ = "datasets"
 
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), index=True)
     name: Mapped[str]
     sample: Mapped[str | None]
     rows: Mapped[int]
@@ -124,6 +150,8 @@ class Model(Filed):
     description: Mapped[str]
     format: Mapped[str]
     sha256: Mapped[str]
+    # Where it cannot be confined, it runs if the app trained it, or if a single user trusts it.
+    own: Mapped[bool]
     trusted: Mapped[bool]
     task: Mapped[Task] = mapped_column(String)
     output: Mapped[str]
@@ -168,6 +196,8 @@ class Job(Record):
 
     __tablename__ = "jobs"
 
+    project_id: Mapped[int] = part_of("projects")
+    user_id: Mapped[int | None] = part_of("users")
     kind: Mapped[str]
     key: Mapped[str | None] = mapped_column(unique=True)
     arguments: Mapped[dict[str, Any]]

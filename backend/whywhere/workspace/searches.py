@@ -31,14 +31,15 @@ KEPT_SEARCHES = 200
 KEPT_BYTES = 4 * 2**30
 
 
-def start(store: Store, dataset: Dataset, options: SearchOptions) -> Job:
+def start(store: Store, dataset: Dataset, options: SearchOptions, *, by: int | None) -> Job:
     model = model_of(store, dataset, options.model_id)
     return jobs.submit(
         store,
         "search",
         snapshot(dataset, model) | {"options": options.model_dump()},
         key=fingerprint("search", FORMAT_VERSION, predictor_key(dataset, model), options),
-        dataset_id=dataset.id,
+        by=by,
+        within=dataset,
         model_id=options.model_id,
     )
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
+from threading import BoundedSemaphore
 from typing import TypeVar
 from uuid import uuid4
 
@@ -18,9 +19,10 @@ from sqlalchemy import ColumnElement, Select, delete, select
 from sqlalchemy.orm import Session, sessionmaker
 
 from whywhere.errors import InputError
+from whywhere.workspace import logs
 from whywhere.workspace.cache import Cache
-from whywhere.workspace.database import connect
-from whywhere.workspace.records import Filed, LooseFolder, Record, now
+from whywhere.workspace.database import connect, prepare
+from whywhere.workspace.records import Filed, LooseFolder, Record, User, now
 from whywhere.workspace.settings import Settings
 
 R = TypeVar("R", bound=Record)
@@ -39,16 +41,31 @@ class ConflictError(InputError):
     code = "conflict"
 
 
+class ForbiddenError(InputError):
+    code = "forbidden"
+
+
+def missing(kind: type[Record], record_id: int) -> NotFoundError:
+    return NotFoundError(
+        f"There is no {kind.__name__.lower()} {record_id}. It may have been deleted, "
+        "or not be shared with you."
+    )
+
+
 class Store:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.engine = connect(settings)
         self.transaction = sessionmaker(self.engine, expire_on_commit=False).begin
         self.tables = Cache(4)
-        self.hosts = Cache(4)
-        self.explainers = Cache(4)
+        self.hosts = Cache(settings.model_hosts)
+        self.host_slots = BoundedSemaphore(settings.model_hosts)
         self.results = Cache(8)
         self.derived = Cache(32)
+
+    def has_accounts(self) -> bool:
+        """Once there is a user, a forgotten setting must not open their data to a token."""
+        return self.settings.needs_accounts or bool(self.all(select(User.id).limit(1)))
 
     def all(self, statement: Select[T]) -> Sequence[T]:
         with self.transaction() as session:
@@ -59,9 +76,7 @@ class Store:
             select(kind).where(kind.id == record_id, *conditions)
         )
         if not found:
-            raise NotFoundError(
-                f"There is no {kind.__name__.lower()} {record_id}. It may have been deleted."
-            )
+            raise missing(kind, record_id)
         return found[0]
 
     def change(self, record: R, **values: object) -> R:
@@ -98,16 +113,18 @@ class Store:
         record.folder, record.bytes = folder.name, sum(path.stat().st_size for path in files)
         return record
 
-    def remove(self, *records: Record) -> None:
+    def remove(self, *records: Record, noting: Record | None = None) -> None:
         """Delete records with their files. SQL cascades to what has no files."""
         with self.transaction() as session:
             for record in records:
                 discard(session, record)
+            if noting:
+                session.add(noting)
         self.sweep(LooseFolder.expires <= now())
 
     def forget(self) -> None:
         """Drop what is held in memory: a mapped file keeps its space on the disk."""
-        for cache in (self.tables, self.hosts, self.explainers, self.results, self.derived):
+        for cache in (self.tables, self.hosts, self.results, self.derived):
             cache.clear()
 
     def sweep(self, which: ColumnElement[bool]) -> None:
@@ -116,6 +133,14 @@ class Store:
                 shutil.rmtree(self.path(name))
             with self.transaction() as session:
                 session.execute(delete(LooseFolder).where(LooseFolder.name == name))
+
+
+def open_store(settings: Settings) -> Store:
+    """Get a process ready to use the workspace, making or migrating it as needed."""
+    logs.configure(settings)
+    os.umask(0o077)
+    prepare(settings)
+    return Store(settings)
 
 
 def publish(session: Session, record: R) -> R:

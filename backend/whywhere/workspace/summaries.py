@@ -23,14 +23,15 @@ def current(store: Store, dataset: Dataset, model: Model) -> Sequence[Summary]:
     return store.all(select(Summary).where(valid).order_by(Summary.rows.desc()))
 
 
-def start(store: Store, dataset: Dataset, model: Model, rows: int) -> Job:
+def start(store: Store, dataset: Dataset, model: Model, rows: int, *, by: int | None) -> Job:
     rows = min(rows, model.explain_rows)
     return jobs.submit(
         store,
         "summary",
         snapshot(dataset, model) | {"rows": rows},
         key=fingerprint("summary", explainer_key(dataset, model), rows),
-        dataset_id=dataset.id,
+        by=by,
+        within=dataset,
         model_id=model.id,
     )
 

@@ -10,13 +10,13 @@ from whywhere.workspace.store import Store, publish
 FILE = "upload"
 
 
-def save_upload(store: Store, stream: IO[bytes], name: str | None) -> Upload:
+def save_upload(store: Store, stream: IO[bytes], name: str | None, *, by: int | None) -> Upload:
     # The name is only ever shown. Windows paths split at both kinds of slash.
     shown = "".join(filter(str.isprintable, PureWindowsPath(name or "").name))[-200:] or "upload"
     with store.new_folder() as folder:
         with (folder / FILE).open("wb") as file:
             shutil.copyfileobj(stream, file, 2**20)
-        upload = store.seal(Upload(name=shown), folder)
+        upload = store.seal(Upload(name=shown, user_id=by), folder)
         with store.transaction() as session:
             return publish(session, upload)
 

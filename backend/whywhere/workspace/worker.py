@@ -8,7 +8,7 @@ from multiprocessing.connection import Connection
 from threading import Thread
 
 from whywhere.where.warmup import warm_up
-from whywhere.workspace import attaching, failures, importing, jobs, searches, summaries
+from whywhere.workspace import attaching, failures, importing, jobs, logs, searches, summaries
 from whywhere.workspace.records import Job
 from whywhere.workspace.settings import Settings
 from whywhere.workspace.store import Store
@@ -26,22 +26,26 @@ TASKS: dict[str, Callable[[jobs.Run], None]] = {
 def run_job(store: Store, job: Job) -> None:
     try:
         TASKS[job.kind](jobs.Run(store, job))
+        logs.event("job done", job_id=job.id, kind=job.kind)
     except jobs.JobLostError:
         pass
     except Exception as error:  # noqa: BLE001 - whatever went wrong, the job must end
         jobs.fail(store, job, failures.describe(error))
     finally:
         # An idle worker should hold no model's memory, nor the file of one that gets deleted.
-        store.explainers.clear()
         store.hosts.clear()
 
 
 def work(settings: Settings, pool: Connection) -> None:
-    # Ctrl-C reaches every process of the terminal, and only the pool should act on it.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Ctrl-C and service managers signal every process, and only the pool should act on it.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
     Thread(target=_end_with_the_pool, daemon=True).start()
+    # Pages that people are waiting for come before jobs.
+    os.nice(10)
+    logs.configure(settings)
     store = Store(settings)
-    warm_up()
+    Thread(target=warm_up, daemon=True).start()
     while True:
         pool.send("ready")
         run_job(store, pool.recv())

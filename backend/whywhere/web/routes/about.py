@@ -7,21 +7,16 @@ from apiflask import APIBlueprint
 
 from whywhere.models.training import LEARNERS
 from whywhere.tables.limits import Limits
-from whywhere.web.schemas.common import About, Health
+from whywhere.web.access import allow
+from whywhere.web.schemas.common import About
 from whywhere.where.metrics import METRICS
 
 blueprint = APIBlueprint("about", __name__)
 
 
-@blueprint.get("/health")
-@blueprint.output(Health)
-def health() -> Health:
-    """Say that the server is up."""
-    return Health(status="ok")
-
-
 @blueprint.get("/about")
 @blueprint.output(About)
+@allow("user")
 def about() -> dict[str, Any]:
     """Give the version, the limits, the built-in learners and the metrics."""
     return {

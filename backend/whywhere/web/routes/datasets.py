@@ -6,41 +6,52 @@ from typing import Any
 from apiflask import APIBlueprint
 from sqlalchemy import select
 
-from whywhere.web.context import store
+from whywhere.web.access import allow, destination
+from whywhere.web.context import caller_id, store
 from whywhere.web.schemas import datasets as shapes
 from whywhere.web.schemas.common import Usage, list_of
 from whywhere.workspace import editing, importing, uploads
 from whywhere.workspace.datasets import meaning_of
 from whywhere.workspace.options import Import, Setup
 from whywhere.workspace.records import Dataset
+from whywhere.workspace.team import projects
 
 blueprint = APIBlueprint("datasets", __name__)
 
 
 def _in_full(dataset: Dataset) -> dict[str, Any]:
     meaning = meaning_of(store(), dataset)
-    return {
-        name: getattr(dataset if hasattr(dataset, name) else meaning, name)
-        for name in shapes.Dataset.model_fields
+    return dict(shapes.DatasetCard.model_validate(dataset)) | {
+        "role": projects.role_of(store(), caller_id(), dataset.project_id),
+        "columns": dataset.columns,
+        "notes": dataset.notes,
+        "task": meaning.task,
+        "classes": meaning.classes,
+        "positive": meaning.positive,
+        "has_probabilities": meaning.has_probabilities,
     }
 
 
 @blueprint.get("/datasets")
 @blueprint.output(list_of(shapes.DatasetCard))
+@allow("user")
 def list_datasets() -> Sequence[Dataset]:
-    """List the datasets, newest first."""
-    return store().all(select(Dataset).order_by(Dataset.id.desc()))
+    """List the datasets of your projects, newest first."""
+    mine = select(Dataset).where(projects.visible(caller_id(), Dataset.project_id))
+    return store().all(mine.order_by(Dataset.id.desc()))
 
 
 @blueprint.post("/datasets")
 @blueprint.input(shapes.DatasetForm, location="files", arg_name="form")
 @blueprint.output(shapes.Dataset, 201)
+@allow("user")
 def create_dataset(form: shapes.DatasetForm) -> dict[str, Any]:
     """Upload and import a table in one step."""
     setup = Setup(target=form.target, prediction=form.prediction, positive=form.positive)
-    upload = uploads.save_upload(store(), form.file.stream, form.file.filename)
+    request, project = Import(name=form.name, setup=setup), destination(form.project_id)
+    upload = uploads.save_upload(store(), form.file.stream, form.file.filename, by=caller_id())
     try:
-        return _in_full(importing.import_now(store(), upload, Import(name=form.name, setup=setup)))
+        return _in_full(importing.import_now(store(), upload, request, project))
     finally:
         store().remove(upload)
 
@@ -76,5 +87,5 @@ def show_dataset_usage(dataset_id: int) -> dict[str, Any]:
 @blueprint.output({}, 204)
 def delete_dataset(dataset_id: int) -> str:
     """Delete a dataset with its models and results."""
-    editing.delete(store(), store().require(Dataset, dataset_id))
+    editing.delete(store(), store().require(Dataset, dataset_id), by=caller_id())
     return ""

@@ -7,7 +7,8 @@ from apiflask import APIBlueprint
 
 from whywhere.tables.export import plain
 from whywhere.tables.labels import value_label
-from whywhere.web.context import Started, started, store
+from whywhere.web.access import allow
+from whywhere.web.context import Started, caller_id, started, store
 from whywhere.web.schemas import models as shapes
 from whywhere.web.schemas.common import Job, list_of
 from whywhere.workspace import summaries
@@ -27,6 +28,7 @@ def _subject(model_id: int) -> tuple[Store, Dataset, Model]:
 @blueprint.post("/models/<int:model_id>/predictions")
 @blueprint.input(RowChoice, arg_name="body")
 @blueprint.output(shapes.Prediction)
+@allow("viewer")
 def predict_row(model_id: int, body: RowChoice) -> dict[str, Any]:
     """Predict one row."""
     subject = _subject(model_id)
@@ -38,6 +40,7 @@ def predict_row(model_id: int, body: RowChoice) -> dict[str, Any]:
 @blueprint.post("/models/<int:model_id>/explanations")
 @blueprint.input(shapes.ExplanationRequest, arg_name="body")
 @blueprint.output(shapes.Explanation)
+@allow("viewer")
 def explain_row(model_id: int, body: shapes.ExplanationRequest) -> dict[str, Any]:
     """Explain one row with LACE."""
     return explain(*_subject(model_id), body, body.for_class)
@@ -46,6 +49,7 @@ def explain_row(model_id: int, body: shapes.ExplanationRequest) -> dict[str, Any
 @blueprint.post("/models/<int:model_id>/differences")
 @blueprint.input(shapes.DifferenceRequest, arg_name="body")
 @blueprint.output(shapes.Difference)
+@allow("viewer")
 def measure_difference(model_id: int, body: shapes.DifferenceRequest) -> shapes.Difference:
     """Give the joint prediction difference of some attributes: a user rule."""
     subject = _subject(model_id)
@@ -57,9 +61,10 @@ def measure_difference(model_id: int, body: shapes.DifferenceRequest) -> shapes.
 @blueprint.post("/models/<int:model_id>/summaries")
 @blueprint.input(shapes.SummaryRequest, arg_name="body")
 @blueprint.output(Job, 202)
+@allow("viewer")
 def start_summary(model_id: int, body: shapes.SummaryRequest) -> Started:
     """Explain many rows, and average the explanations per class."""
-    return started(summaries.start(*_subject(model_id), body.rows))
+    return started(summaries.start(*_subject(model_id), body.rows, by=caller_id()))
 
 
 @blueprint.get("/models/<int:model_id>/summaries")

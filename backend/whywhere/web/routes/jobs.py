@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from apiflask import APIBlueprint
 
-from whywhere.web.context import store
+from whywhere.web.access import allow, require_role
+from whywhere.web.context import caller_id, store
 from whywhere.web.schemas import common as shapes
 from whywhere.web.schemas.common import list_of
 from whywhere.workspace import jobs
@@ -29,6 +30,10 @@ def show_job(job_id: int) -> Job:
 
 @blueprint.post("/jobs/<int:job_id>/cancel")
 @blueprint.output(shapes.Job)
+@allow("viewer")
 def cancel_job(job_id: int) -> Job:
-    """Stop a job. One that has ended stays as it is."""
-    return jobs.cancel(store(), store().require(Job, job_id))
+    """Stop your own job or, as an editor, anyone's. One that has ended stays as it is."""
+    job = store().require(Job, job_id)
+    if job.user_id != caller_id():
+        require_role("editor", "job_id", job_id)
+    return jobs.cancel(store(), job)

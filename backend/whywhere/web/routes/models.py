@@ -7,7 +7,7 @@ from apiflask import APIBlueprint
 from flask import Response, send_file
 from werkzeug.utils import secure_filename
 
-from whywhere.web.context import Started, started, store
+from whywhere.web.context import Started, caller_id, own_upload, started, store
 from whywhere.web.downloads import FILE_REPLY
 from whywhere.web.schemas import models as shapes
 from whywhere.web.schemas.common import Job, Usage, list_of
@@ -31,7 +31,9 @@ def list_models(dataset_id: int) -> Sequence[Model]:
 @blueprint.output(shapes.ModelCheck)
 def check_model(dataset_id: int, body: Attachment) -> dict[str, Any]:
     """Show how an uploaded model would map to the table. Nothing is stored."""
-    return attaching.check(store(), store().require(Dataset, dataset_id), body)
+    return attaching.check(
+        store(), store().require(Dataset, dataset_id), own_upload(body.upload_id), body
+    )
 
 
 @blueprint.post("/datasets/<int:dataset_id>/models")
@@ -39,7 +41,10 @@ def check_model(dataset_id: int, body: Attachment) -> dict[str, Any]:
 @blueprint.output(Job, 202)
 def attach_model(dataset_id: int, body: Attachment) -> Started:
     """Attach an uploaded model, and predict every row with it."""
-    return started(attaching.start(store(), store().require(Dataset, dataset_id), body))
+    own_upload(body.upload_id)
+    return started(
+        attaching.start(store(), store().require(Dataset, dataset_id), body, by=caller_id())
+    )
 
 
 @blueprint.post("/datasets/<int:dataset_id>/trainings")
@@ -47,7 +52,9 @@ def attach_model(dataset_id: int, body: Attachment) -> Started:
 @blueprint.output(Job, 202)
 def train_model(dataset_id: int, body: Training) -> Started:
     """Train a model on a part of the rows."""
-    return started(attaching.start(store(), store().require(Dataset, dataset_id), body))
+    return started(
+        attaching.start(store(), store().require(Dataset, dataset_id), body, by=caller_id())
+    )
 
 
 @blueprint.get("/models/<int:model_id>")
@@ -92,5 +99,5 @@ def show_model_usage(model_id: int) -> dict[str, Any]:
 @blueprint.output({}, 204)
 def delete_model(model_id: int) -> str:
     """Delete a model with its results."""
-    editing.delete(store(), store().require(Model, model_id))
+    editing.delete(store(), store().require(Model, model_id), by=caller_id())
     return ""

@@ -5,6 +5,7 @@ from typing import Any
 from apiflask import APIBlueprint
 from flask import Response
 
+from whywhere.web.access import allow
 from whywhere.web.context import store
 from whywhere.web.downloads import FILE_REPLY, download
 from whywhere.web.schemas import datasets as shapes
@@ -18,6 +19,7 @@ blueprint = APIBlueprint("rows", __name__)
 @blueprint.post("/datasets/<int:dataset_id>/rows")
 @blueprint.input(shapes.RowRequest, arg_name="body")
 @blueprint.output(shapes.RowPage)
+@allow("viewer")
 def list_rows(dataset_id: int, body: shapes.RowRequest) -> dict[str, Any]:
     """Give a page of rows, filtered and sorted."""
     rows = Rows(store(), store().require(Dataset, dataset_id), body.query)
@@ -27,6 +29,7 @@ def list_rows(dataset_id: int, body: shapes.RowRequest) -> dict[str, Any]:
 @blueprint.post("/datasets/<int:dataset_id>/rows/export")
 @blueprint.input(shapes.RowExport, arg_name="body")
 @blueprint.doc(responses=FILE_REPLY)
+@allow("viewer")
 def export_rows(dataset_id: int, body: shapes.RowExport) -> Response:
     """Give all the rows that match, as a file."""
     rows = Rows(store(), store().require(Dataset, dataset_id), body.query)

@@ -10,7 +10,8 @@ from flask import Response
 
 from whywhere.errors import InputError
 from whywhere.tables.export import plain, records
-from whywhere.web.context import Started, started, store
+from whywhere.web.access import allow
+from whywhere.web.context import Started, caller_id, started, store
 from whywhere.web.downloads import FILE_REPLY, download
 from whywhere.web.schemas import searches as shapes
 from whywhere.web.schemas.common import Job, list_of
@@ -45,9 +46,12 @@ def _shapley(found: Subgroups, pattern: dict[str, str], metric: str) -> pd.DataF
 @blueprint.post("/datasets/<int:dataset_id>/searches")
 @blueprint.input(SearchOptions, arg_name="body")
 @blueprint.output(Job, 202)
+@allow("viewer")
 def start_search(dataset_id: int, body: SearchOptions) -> Started:
     """Mine the frequent subgroups. The same request gives the same job."""
-    return started(searches.start(store(), store().require(Dataset, dataset_id), body))
+    return started(
+        searches.start(store(), store().require(Dataset, dataset_id), body, by=caller_id())
+    )
 
 
 @blueprint.get("/searches/<int:search_id>")
@@ -76,6 +80,7 @@ def show_search(search_id: int) -> dict[str, Any]:
 @blueprint.post("/searches/<int:search_id>/patterns")
 @blueprint.input(shapes.PatternRequest, arg_name="body")
 @blueprint.output(shapes.PatternPage)
+@allow("viewer")
 def list_patterns(search_id: int, body: shapes.PatternRequest) -> dict[str, Any]:
     """Give a page of patterns, pruned, filtered and sorted."""
     page = _found(search_id).page(_query(body.query), offset=body.offset, limit=body.limit)
@@ -91,6 +96,7 @@ def list_patterns(search_id: int, body: shapes.PatternRequest) -> dict[str, Any]
 @blueprint.post("/searches/<int:search_id>/points")
 @blueprint.input(shapes.PatternQuery, arg_name="body")
 @blueprint.output(list_of(shapes.Subgroup))
+@allow("viewer")
 def list_points(search_id: int, body: shapes.PatternQuery) -> list[dict[str, Any]]:
     """Give up to 2,000 patterns for a scatter: the extremes and an even spread of the rest."""
     return records(_found(search_id).points(_query(body), limit=SCATTER_POINTS))
@@ -99,6 +105,7 @@ def list_points(search_id: int, body: shapes.PatternQuery) -> list[dict[str, Any
 @blueprint.post("/searches/<int:search_id>/subgroup")
 @blueprint.input(shapes.PatternChoice, arg_name="body")
 @blueprint.output(shapes.SubgroupDetail)
+@allow("viewer")
 def show_subgroup(search_id: int, body: shapes.PatternChoice) -> dict[str, Any]:
     """Give one subgroup with its sentence, Shapley values and confusion matrix."""
     found = _found(search_id)
@@ -113,6 +120,7 @@ def show_subgroup(search_id: int, body: shapes.PatternChoice) -> dict[str, Any]:
 @blueprint.post("/searches/<int:search_id>/lattice")
 @blueprint.input(shapes.PatternChoice, arg_name="body")
 @blueprint.output(shapes.Lattice)
+@allow("viewer")
 def show_lattice(search_id: int, body: shapes.PatternChoice) -> dict[str, Any]:
     """Give every subset of a pattern."""
     lattice = _found(search_id).lattice(body.pattern, body.metric)
@@ -130,6 +138,7 @@ def list_influence(search_id: int, query: shapes.MetricChoice) -> list[dict[str,
 @blueprint.post("/searches/<int:search_id>/corrective-items")
 @blueprint.input(shapes.CorrectiveRequest, arg_name="body")
 @blueprint.output(shapes.CorrectivePage)
+@allow("viewer")
 def list_corrective_items(search_id: int, body: shapes.CorrectiveRequest) -> dict[str, Any]:
     """Give a page of corrective items, largest factor first."""
     page = _found(search_id).corrective_page(
@@ -141,6 +150,7 @@ def list_corrective_items(search_id: int, body: shapes.CorrectiveRequest) -> dic
 @blueprint.post("/searches/<int:search_id>/export")
 @blueprint.input(shapes.SearchExport, arg_name="body")
 @blueprint.doc(responses=FILE_REPLY)
+@allow("viewer")
 def export_table(search_id: int, body: shapes.SearchExport) -> Response:
     """Give a whole table as a file."""
     frames = _frames(_found(search_id), body)

@@ -8,14 +8,25 @@ from pydantic import Field
 
 from whywhere.tables.kinds import Kind
 from whywhere.web.schemas.common import Confusion, Format, Paging, Reply
-from whywhere.workspace.options import Cell, Id, Name, Options, Reading, RowQuery, Setup, Task
+from whywhere.workspace.options import (
+    Cell,
+    Destination,
+    Id,
+    Name,
+    Options,
+    Reading,
+    RowQuery,
+    Setup,
+    Task,
+)
+from whywhere.workspace.team.records import Role
 
 
 class FileForm(Options):
     file: UploadFile
 
 
-class DatasetForm(FileForm):
+class DatasetForm(FileForm, Destination):
     name: Name | None = None
     target: str | None = None
     prediction: str | None = None
@@ -57,6 +68,7 @@ class Preview(Reply):
 
 class DatasetCard(Reply):
     id: int
+    project_id: int
     name: str
     rows: int
     width: int
@@ -66,6 +78,7 @@ class DatasetCard(Reply):
 
 
 class Dataset(DatasetCard):
+    role: Role = Field(description="Yours, in its project.")
     columns: list[Column]
     notes: list[str]
     task: Task | None = Field(description="Null without a target or a prediction column.")

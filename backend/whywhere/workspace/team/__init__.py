@@ -1,0 +1,1 @@
+"""Accounts, projects and what members do in them."""
