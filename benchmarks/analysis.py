@@ -8,7 +8,8 @@ from benchmarks.harness import Result, peak_memory
 from benchmarks.subgroups import explore, peer_patterns, require, text_table, timed
 from whywhere.where.warmup import warm_up
 
-EPSILON = 0.02
+# Not a round number: the package lets rounding decide a contribution that equals the threshold.
+EPSILON = 0.020137
 
 
 def _against_peer(support: float) -> Result:

@@ -28,3 +28,8 @@ def test_codes_lead_back_to_the_text(values):
     assert decoded(pd.concat([column.iloc[5:99], column])) == cells[5:99] + cells
     assert decoded(column.astype(object)) == cells
     assert decoded(column.astype("string[pyarrow]")) == cells
+
+
+@pytest.mark.parametrize("cells", [["a", "b", "a"], ["abcdefg", "", "g", "fg", "g", ""]])
+def test_the_last_bytes_of_a_buffer_are_read_like_any_others(cells):
+    assert decoded(pd.Series(cells, dtype="str")) == cells

@@ -82,6 +82,9 @@ def test_tied_rows_share_their_ranks():
 
     assert means(rank_value=top_k(2)) == [1, 0.5, 0.25]
     assert means(rank_value=lambda rank: 1 if rank == 1 else 0, ascending=True) == [0, 0, 0.5]
+    assert ww.explore(table, rank_by="grade", rank_value=top_k(2)).sentence({"a": "z"}) == (
+        "Among 2 rows with a=z, the share in the top 2 by grade is 25.0%, against 50.0% overall."
+    )
     assert means() == [1, 2.5, 3.25]
 
 
@@ -112,7 +115,9 @@ def nearly_constant(columns):
 def test_the_refusal_of_too_many_patterns_names_settings_that_work(table, options):
     with pytest.raises(LimitError, match=r"More than [\d,]+ patterns") as refusal:
         ww.explore(table, score="score", **options)
-    ways = re.findall(r"(support|length) of ([\d.]+) \(([\d,]+) patterns", str(refusal.value))
+    ways = re.findall(
+        r"(support|length) of ([\d.]+) \S* ?for ([\d,]+) patterns", str(refusal.value)
+    )
     assert ways
     for kind, value, count in ways:
         setting = {"min_support": float(value)} if kind == "support" else {"max_length": int(value)}
@@ -158,3 +163,13 @@ CLASSES = {"target": "y", "prediction": "p"}
 def test_a_mistake_gets_a_message_that_names_it(options, message):
     with pytest.raises(ww.InputError, match=message):
         ww.explore(TABLE.assign(one=1, endless=np.inf, empty=np.nan), **options)
+
+
+@pytest.mark.parametrize("unit", [1e-60, 0.1, 1e60])
+def test_the_unit_of_a_score_changes_neither_order_nor_pruning(unit):
+    table = TABLE.drop(columns="p")
+    scaled = ww.explore(table.assign(y=table["y"] * unit), score="y").table(prune=0.05 * unit)
+    plain = ww.explore(table, score="y").table(prune=0.05)
+    assert len(plain) > 10
+    assert list(scaled["pattern"]) == list(plain["pattern"])
+    assert list(scaled["t"]) == pytest.approx(list(plain["t"]))

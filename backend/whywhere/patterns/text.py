@@ -22,6 +22,7 @@ MOST_VALUES = 126
 SLOT_BITS = 12
 # Odd constants that spread the bits (from the SplitMix64 generator).
 MIX_HEAD, MIX_TAIL = uint64(0x9E3779B97F4A7C15), uint64(0xBF58476D1CE4E5B9)
+OWN_BYTES = np.array([256**size - 1 for size in range(9)], np.uint64)
 HEAD, TAIL, SIZE, START = range(4)
 
 
@@ -35,6 +36,7 @@ def factorize_quickly(column: pd.Series) -> tuple[Codes, pd.Index]:
     codes, seen = np.empty(len(text), np.int8), np.empty((MOST_VALUES, 4), np.uint64)
     ends = offsets[8 * text.offset : 8 * (text.offset + len(text) + 1)].view(np.int64)
     slots = np.full(1 << SLOT_BITS, -1, np.int8)
+    data = data if len(data) >= 8 else _read_only(data.tobytes() + bytes(8))
     count = _encode(data, ends, present, text.offset, slots, seen, codes)
     if count < 0:
         return factorize(column)
@@ -63,13 +65,9 @@ load_word = cast(Callable[[Any, Any], np.uint64], intrinsic(_load_word))
 
 @kernel
 def _word_at(data: NDArray[np.uint8], start: int) -> np.uint64:
-    """Read eight bytes, with zeros for those past the end."""
-    if start + 8 <= len(data):
-        return load_word(data, start)
-    word = uint64(0)
-    for place in range(len(data) - start):
-        word |= uint64(data[start + place]) << (8 * place)
-    return word
+    """Read up to eight bytes from `start` on, without reaching past the end."""
+    inside = min(start, len(data) - 8)
+    return load_word(data, inside) >> (8 * (start - inside) & 63)
 
 
 @kernel
@@ -89,9 +87,7 @@ def _encode(
             codes[row] = -1
             continue
         start, size = ends[row], ends[row + 1] - ends[row]
-        # Two half shifts, since a shift by all 64 bits is undefined.
-        half = 4 * min(size, 8)
-        own = ~(~uint64(0) << half << half)
+        own = OWN_BYTES[uint64(min(size, 8))]
         head, tail = _word_at(data, start) & own, _word_at(data, start + max(size - 8, 0)) & own
         slot = ((head + uint64(size)) * MIX_HEAD + tail * MIX_TAIL) >> (64 - SLOT_BITS)
         code = np.int64(slots[slot])
@@ -99,10 +95,12 @@ def _encode(
             at = uint64(code)
             differs = seen[at, HEAD] ^ head | seen[at, TAIL] ^ tail | seen[at, SIZE] ^ uint64(size)
             if not differs:
-                other = np.int64(seen[at, START])
-                for place in range(8, size - 8, 8):
-                    differs |= load_word(data, start + place) ^ load_word(data, other + place)
-                if not differs:
+                other, place = np.int64(seen[at, START]), 8
+                while place < size - 8 and load_word(data, start + place) == load_word(
+                    data, other + place
+                ):
+                    place += 8
+                if place >= size - 8:
                     break
             slot = (slot + uint64(1)) & uint64(len(slots) - 1)
             code = np.int64(slots[slot])

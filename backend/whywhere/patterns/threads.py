@@ -44,5 +44,9 @@ def in_threads(tasks: Sequence[Callable[[], Result]], *, worthwhile: bool = True
     for helper in helpers:
         helper.join()
     if failures:
-        raise failures.pop(min(failures))
+        try:
+            raise failures[min(failures)]
+        finally:
+            # A traceback leads back here, and the cycle would keep the tasks' memory alive.
+            failures.clear()
     return [results[index] for index in range(len(tasks))]

@@ -20,9 +20,15 @@ from whywhere.where import limit as limits
 from whywhere.where.checks import check_support, check_whole, fewest_rows
 from whywhere.where.items import WORTH_THREADS, Items, code_attribute, frequent_items, is_own_score
 from whywhere.where.mined import Mined
-from whywhere.where.outcomes import Observed, numbers_of, observe_numbers, observe_predictions
+from whywhere.where.outcomes import (
+    Observed,
+    numbers_of,
+    observe_numbers,
+    observe_predictions,
+    observe_ranks,
+)
 from whywhere.where.subgroups import Subgroups
-from whywhere.where.valuations import Valuation, rank_values
+from whywhere.where.valuations import Valuation
 
 ALGORITHMS = ("bitset", "apriori", "fpgrowth")
 OWN_SCORE = "one threshold on it gives the prediction, so it is taken for the model's own score"
@@ -129,11 +135,8 @@ def explore(
             values = numbers_of(require_column(table, score, argument="score"))
             return observe_numbers({"mean": values}, str(score)), []
         if rank_by is not None:
-            values = numbers_of(require_column(table, rank_by, argument="rank_by"))
-            valuation = float if rank_value is None else rank_value
-            subject = f"{'rank' if rank_value is None else 'value of the rank'} by {rank_by}"
-            ranks = rank_values(values, valuation, ascending=ascending)
-            return observe_numbers({"mean": ranks}, subject), []
+            ranked = require_column(table, rank_by, argument="rank_by")
+            return observe_ranks(ranked, rank_value, ascending=ascending), []
         truth = require_column(table, target, argument="target")
         options = {"target": str(target), "positive": positive, "threshold": threshold}
         if model is not None:
@@ -152,13 +155,14 @@ def explore(
 
     chosen = attributes is not None
     tasks: list[Callable[[], Any]] = [observe]
-    tasks += [partial(code_attribute, table[name], cuts.get(name), chosen=chosen) for name in names]
+    raw = {name: table[name] for name in names}
+    tasks += [partial(code_attribute, raw[name], cuts.get(name), chosen=chosen) for name in names]
     (observed, inputs), *coded = in_threads(tasks, worthwhile=len(table) >= WORTH_THREADS)
     by_name = dict(zip(names, coded, strict=True))
     if observed.labels is not None and not chosen:
         for name, column in by_name.items():
             suspect = isinstance(column, CodedColumn) and name not in inputs
-            if suspect and is_own_score(table[name], observed.labels):
+            if suspect and is_own_score(raw[name], observed.labels):
                 by_name[name] = OWN_SCORE
     set_aside = {name: reason for name, reason in by_name.items() if isinstance(reason, str)}
     columns = [column for column in by_name.values() if isinstance(column, CodedColumn)]

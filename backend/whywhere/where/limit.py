@@ -18,6 +18,11 @@ TRIAL_PATTERNS = 300_000
 SUPPORTS = (1, 0.9, 0.7, 0.5, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001)
 
 
+def _share(support: float) -> str:
+    """Give both spellings: the library takes a share, and the app a percentage."""
+    return f"{support:g} ({100 * support:g}%)"
+
+
 def too_many_patterns(
     items: Items,
     layout: Layout,
@@ -53,11 +58,11 @@ def too_many_patterns(
 
     ways = []
     if found := last_that_works((one, max_length) for one in SUPPORTS if one > min_support):
-        ways.append(f"a minimum support of {found[0]} ({found[2]:,} patterns)")
+        ways.append(f"a minimum support of {_share(found[0])} for {found[2]:,} patterns")
     if found := last_that_works((min_support, one) for one in range(1, min(max_length or 32, 32))):
-        ways.append(f"a maximum length of {found[1]} ({found[2]:,} patterns)")
+        ways.append(f"a maximum length of {found[1]} for {found[2]:,} patterns")
     return LimitError(
-        f"More than {limit:,} patterns reach a support of {min_support}, which is past the limit. "
-        f"Use {', or '.join([*ways, 'fewer attributes'])}.",
+        f"More than {limit:,} patterns reach a support of {_share(min_support)}, which is past "
+        f"the limit. Use {', or '.join([*ways, 'fewer attributes'])}.",
         code="too_many_patterns",
     )

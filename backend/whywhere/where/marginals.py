@@ -25,9 +25,10 @@ class Marginals:
     """What adding one item does to one metric.
 
     By node: `smallest`, the least absolute marginal contribution of its items (infinite if its
-    rate is undefined), and `corrected`, a bit that is set if it has a corrective item. By item:
-    `influence`, its global divergence. Of the `corrections` pairs whose item is corrective, the
-    strongest end in the nodes `leaders`.
+    rate is undefined; in units of the metric's tolerance, so that 32 bits hold any scale), and
+    `corrected`, a bit that is set if it has a corrective item. By item: `influence`, its global
+    divergence. Of the `corrections` pairs whose item is corrective, the strongest end in the nodes
+    `leaders`.
     """
 
     smallest: NDArray[np.float32]
@@ -117,7 +118,7 @@ def _walk(
                 corrections += factor > tolerance
                 widest_level = before if factor > widest else widest_level
                 widest = max(widest, factor)
-            smallest[node] = least
+            smallest[node] = least / tolerance
             if widest > tolerance:
                 farthest[node] = widest_level
         if first_child[node] < len(parent):

@@ -13,6 +13,7 @@ from whywhere.models.predictions import Aligned, Predictions, align, listed, pos
 from whywhere.patterns.layout import Layout, lay_out
 from whywhere.tables.kinds import holds_numbers
 from whywhere.where.metrics import CELLS, CONFUSED, METRICS, TN
+from whywhere.where.valuations import TopK, Valuation, rank_values
 
 # Sums of squares of larger numbers would overflow.
 LARGEST = 1e140
@@ -25,7 +26,9 @@ class Outcome:
 
     `cells` names the lines of the counts. `centres` has a key for each real outcome, in the order
     of the moments: its values were summed less this number, so that a large offset cannot swamp
-    their variance. `scales` has their typical distance from it. `subject` is what a mean is of.
+    their variance. `scales` has their typical distance from it. Those in `whole` have whole
+    values only, so their sums are exact. `subject` is what a mean is of, or names it outright if
+    it `is_share`.
     """
 
     cells: list[str]
@@ -33,7 +36,9 @@ class Outcome:
     positive: str | None = None
     centres: dict[str, float] = field(default_factory=dict)
     scales: dict[str, float] = field(default_factory=dict)
+    whole: list[str] = field(default_factory=list)
     subject: str | None = None
+    is_share: bool = False
 
     @property
     def metrics(self) -> list[str]:
@@ -107,7 +112,9 @@ def numbers_of(column: pd.Series) -> NDArray[np.float64]:
     return column.to_numpy(np.float64, na_value=np.nan)
 
 
-def observe_numbers(values: dict[str, NDArray[np.float64]], subject: str) -> Observed:
+def observe_numbers(
+    values: dict[str, NDArray[np.float64]], subject: str, *, is_share: bool = False
+) -> Observed:
     """Take real outcomes by metric. They are NaN in the same rows, which are left out."""
     stacked = np.stack(list(values.values()))
     known = ~np.isnan(stacked[0])
@@ -118,15 +125,32 @@ def observe_numbers(values: dict[str, NDArray[np.float64]], subject: str) -> Obs
         raise InputError(
             f"The {subject} is infinite, or too large to average, in row {row} (counted from 0)."
         )
-    centres, scales = {}, {}
+    centres, scales, whole = {}, {}, []
     for name, line in zip(values, stacked, strict=True):
         present = line[known]
         centres[name] = _middle(present)
         line -= centres[name]
+        if (present == np.rint(present)).all():
+            whole.append(name)
         distances = np.abs(present[present != centres[name]] - centres[name])
         scales[name] = 2.0 ** math.frexp(_middle(distances) if len(distances) else 1)[1]
-    outcome = Outcome(["all"], centres=centres, scales=scales, subject=subject)
+    outcome = Outcome(
+        ["all"], centres=centres, scales=scales, whole=whole, subject=subject, is_share=is_share
+    )
     return Observed(outcome, lay_out(known.view(np.int8) - 1, 1, stacked))
+
+
+def observe_ranks(column: pd.Series, valuation: Valuation | None, *, ascending: bool) -> Observed:
+    """Rank the rows by a column, and take what each rank is worth (by default, the rank itself)."""
+    subject = "rank" if valuation is None else "value of the rank"
+    if isinstance(valuation, TopK):
+        subject = f"share in the top {valuation.k:,}"
+    worth = rank_values(
+        numbers_of(column), float if valuation is None else valuation, ascending=ascending
+    )
+    return observe_numbers(
+        {"mean": worth}, f"{subject} by {column.name}", is_share=isinstance(valuation, TopK)
+    )
 
 
 def _middle(numbers: NDArray[np.float64]) -> float:

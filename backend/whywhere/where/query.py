@@ -75,7 +75,7 @@ def matching(mined: Mined, query: Query, margins: NDArray[np.float32] | None) ->
         keep &= tree.length <= query.max_length
     if margins is not None and query.prune is not None:
         # Both sides are rounded alike, so a contribution that equals the threshold is pruned.
-        keep &= margins > np.float32(min(query.prune + statistic.tolerance, 3e38))
+        keep &= margins > np.float32(min(query.prune / statistic.tolerance + 1, 3e38))
 
     def narrow(block: slice) -> None:
         tallies = mined.tallies[block]

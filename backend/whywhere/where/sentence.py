@@ -11,7 +11,9 @@ from whywhere.where.statistic import Statistic
 def describe_in_words(row: Mapping[str, Any], statistic: Statistic, outcome: Outcome) -> str:
     """Word one row of the pattern table."""
     metric, pattern = statistic.metric, row["pattern"]
-    what = f"mean {outcome.subject}" if metric.name == "mean" else metric.title
+    what = metric.title
+    if metric.name == "mean":
+        what = str(outcome.subject) if outcome.is_share else f"mean {outcome.subject}"
     if len(outcome.classes) > 2 and metric.name not in ("error", "accuracy"):
         what += f" for {outcome.positive}"
     rows = f"{row['count']:,} row{'' if row['count'] == 1 else 's'}"
@@ -23,7 +25,9 @@ def describe_in_words(row: Mapping[str, Any], statistic: Statistic, outcome: Out
     rate, overall = row["rate"], statistic.overall
     # More digits are shown until a real difference can be seen.
     for extra in range(12):
-        texts = [_number(value, metric.is_rate, extra) for value in (rate, overall)]
+        texts = [
+            _number(value, metric.is_rate or outcome.is_share, extra) for value in (rate, overall)
+        ]
         if texts[0] != texts[1] or abs(row["divergence"]) <= statistic.tolerance:
             break
     against = f", against {texts[1]} overall" if pattern else ""

@@ -34,6 +34,7 @@ class Statistic:
         self._sums = 0 if self.metric.is_rate else 2 * outcome.metrics.index(name)
         self._centre = outcome.centres.get(name, 0.0)
         self._step = RESOLUTION * outcome.scales.get(name, 1.0)
+        self._exact = name in outcome.whole
         self.tolerance = self._step if self.metric.is_rate else 8 * self._step
         self.overall_level = float(self.level(everything)[0])
         self.overall = self._centre + self.overall_level
@@ -48,7 +49,8 @@ class Statistic:
         if self.metric.is_rate:
             hits = _total(tallies, self._hits)
             return np.asarray(np.divide(hits, self.denominator(tallies), dtype=float))
-        return self._snap(tallies.moments[self._sums] / tallies.rows(), self._step)
+        mean = np.asarray(tallies.moments[self._sums] / tallies.rows())
+        return mean if self._exact else self._snap(mean, self._step)
 
     def gain(self, before: Floats, after: Floats) -> Floats:
         """Return how much nearer to the overall rate `after` is: the corrective factor."""
@@ -98,7 +100,7 @@ def _total(tallies: Tallies, cells: list[int]) -> NDArray[Any]:
 def _check_metric(name: str, outcome: Outcome) -> None:
     if name in outcome.metrics:
         return
-    if outcome.classes and name in METRICS and METRICS[name].is_rate:
+    if outcome.classes and str(name) in METRICS and METRICS[name].is_rate:
         raise InputError(
             f"The {METRICS[name].title} needs a positive class. "
             f"Say which of {listed(outcome.classes)} is positive.",

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from numbers import Real
 
 import numpy as np
@@ -13,6 +14,16 @@ from whywhere.where.checks import check_whole
 Valuation = Callable[[int], float]
 
 
+@dataclass(frozen=True)
+class TopK:
+    """A class of its own, so that a sentence can speak of the share in the top `k`."""
+
+    k: int
+
+    def __call__(self, rank: int) -> float:
+        return float(rank <= self.k)
+
+
 def top_k(k: int) -> Valuation:
     """Value the first `k` ranks at 1 and the others at 0, so that the mean is an admission rate.
 
@@ -20,7 +31,7 @@ def top_k(k: int) -> Valuation:
     [1.0, 1.0, 0.0]
     """
     check_whole("k", k, least=1)
-    return lambda rank: float(rank <= k)
+    return TopK(k)
 
 
 def power(exponent: float) -> Valuation:
