@@ -17,9 +17,10 @@ from whywhere.why.outcome import Outcome
 # What an attribute must take off a rule's cost to earn its place.
 PRICE = 0.1
 MISS_WEIGHT = 0.5
-# How far a rule's loss may lie above that of the best rule.
-LOSS_MARGIN = 0.05
+# How far a rule's loss, and its cost, may lie above those of the best rule.
+LOSS_MARGIN, COST_MARGIN = 0.05, 0.3
 MOST_RULES = 4
+_NO_LOSS = 1e-9
 
 
 class Checker:
@@ -35,8 +36,7 @@ class Checker:
         self._flips = [frozenset({attribute}) for attribute in sorted(candidates)]
         self._loss: dict[Attributes, float] = {}
         self._miss: dict[Attributes, float] = {}
-        background = hybrids.background
-        self._whole_loss = float(outcome.gaps(background.outputs).mean())
+        self._whole_loss = float(outcome.gaps(hybrids.background.outputs).mean())
 
     def improve(self, starts: Iterable[Attributes]) -> set[Attributes]:
         """Move each start to a set that no single attribute, added or dropped, makes cheaper.
@@ -52,11 +52,13 @@ class Checker:
             options = [path + self._around(path[-1]) for path in paths.values() if path]
             self.measure(chain.from_iterable(options))
             moving = {min(sets, key=self._rank) for sets in options} - settled
-        return settled - {frozenset()}
+        return {self._completed(rule) for rule in settled if rule}
 
     def best(self, rules: set[Attributes]) -> list[Attributes]:
         """Return the rules, best first, without supersets and those that hold much less well."""
-        close = [rule for rule in rules if self.rivals(rule, rules)]
+        cheapest = min(map(self._cost, rules), default=0)
+        cheap = [rule for rule in rules if self._cost(rule) <= cheapest + COST_MARGIN]
+        close = [rule for rule in cheap if self.rivals(rule, cheap)]
         minimal = [rule for rule in close if not any(other < rule for other in close)]
         return sorted(minimal, key=self._rank)[:MOST_RULES]
 
@@ -74,6 +76,16 @@ class Checker:
         outputs = np.stack(self._hybrids.outputs(self._hybrids.keeping(s, sample) for s in new))
         self._loss.update(zip(new, self._outcome.gaps(outputs).mean(axis=1), strict=True))
         self._miss.update(zip(new, 1 - self._outcome.holds(outputs).mean(axis=1), strict=True))
+
+    def _completed(self, rule: Attributes) -> Attributes:
+        """Add the attribute, if there is one, with which the model ignores all the others."""
+        # A probability that stays at 1 may only have hit its ceiling, which proves nothing.
+        telling = not self._outcome.regression and self._outcome.value < 1 - _NO_LOSS
+        if telling and len(rule) + 1 < len(self._flips):
+            for option in (rule, *(rule | flip for flip in self._flips)):
+                if self._loss[option] <= _NO_LOSS * self._whole_loss:
+                    return option
+        return rule
 
     def _around(self, rule: Attributes) -> list[Attributes]:
         return [rule, *(rule ^ flip for flip in self._flips)]

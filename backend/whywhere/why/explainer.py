@@ -11,12 +11,21 @@ from whywhere.models.binding import bind
 from whywhere.models.predictions import listed
 from whywhere.patterns.bins import check_bins
 from whywhere.tables.kinds import checked_table
-from whywhere.tables.labels import find_label, value_label
+from whywhere.tables.labels import value_label
+from whywhere.why.arguments import class_index
 from whywhere.why.background import Background, Row
+from whywhere.why.comparison import METHODS, Comparison
+from whywhere.why.counterfactuals.finding import find
+from whywhere.why.counterfactuals.request import Bounds
 from whywhere.why.differences import differences
 from whywhere.why.explanation import Explanation, Prediction
 from whywhere.why.hybrids import Hybrids
 from whywhere.why.lace import Lace
+from whywhere.why.lime.core import Settings
+from whywhere.why.lime.result import Lime
+from whywhere.why.lime.rows import explain_row, explain_words
+from whywhere.why.lore.result import Lore
+from whywhere.why.lore.rules import LoreSearch
 from whywhere.why.summary import Summary, summarize
 
 # Raise this whenever the same request may give another explanation: stored ones then expire.
@@ -94,7 +103,7 @@ class Explainer:
         k : int, optional
             The number of neighbours. Default: chosen for this row.
         """
-        index = self._class_index(for_class)
+        index = class_index(for_class, self._model.classes)
         most = len(self._background.pool)
         if k is not None and not (isinstance(k, Integral) and 1 <= k <= most):
             raise InputError(f"k={k!r} must be a whole number of neighbours from 1 to {most:,}.")
@@ -106,9 +115,84 @@ class Explainer:
             self._latest = latest = (request, Lace(hybrids, check=check, k=k and int(k)))
         return latest[1].explanation(index)
 
+    def lime(
+        self,
+        row: Row,
+        for_class: Any = None,
+        max_features: int = 10,
+        samples: int = 5000,
+        *,
+        words: str | None = None,
+    ) -> Lime:
+        """Fit a linear model around one row, with LIME (Ribeiro, Singh and Guestrin, 2016).
+
+        Parameters
+        ----------
+        max_features : int
+            How many attributes get a weight.
+        samples : int
+            How many variations of the row the linear model is fitted to.
+        words : str, optional
+            A text column. Its words then get the weights, instead of the attributes.
+        """
+        index = class_index(for_class, self._model.classes)
+        settings = Settings(max_features, samples, self._background.seed)
+        if words is None:
+            return explain_row(self._hybrids(row), index, settings)
+        return explain_words(self._hybrids(row), str(words), index, settings)
+
+    def lore(self, row: Row) -> Lore:
+        """Find a row's rule and counterfactual rules, with LORE (Guidotti et al., 2018)."""
+        return LoreSearch(self._hybrids(row)).explanation()
+
+    def counterfactuals(
+        self,
+        row: Row,
+        to: Any = None,
+        fixed: Sequence[str] = (),
+        *,
+        bounds: Bounds | None = None,
+        count: int = 3,
+        extra_changes: int = 0,
+    ) -> pd.DataFrame:
+        """Return rows with another prediction, by the fewest and smallest changes that are found.
+
+        The frame has the model's columns, and is empty if none is found. Its `attrs` list each
+        row's changes and prediction.
+
+        Parameters
+        ----------
+        to : optional
+            The class to reach, or a regressor's ``(low, high)``. Default: any other prediction.
+        fixed : list of str
+            Attributes that must not change.
+        bounds : dict, optional
+            By attribute, ``(low, high)`` for a number or date, where None is an open end, or a
+            list of the allowed categories.
+        count : int
+            The most rows to return.
+        extra_changes : int
+            Also return rows with up to this many changes more than the fewest.
+        """
+        return find(self._hybrids(row), to, fixed, bounds or {}, count, extra_changes)
+
+    def compare(
+        self, row: Row, for_class: Any = None, *, methods: Sequence[str] = tuple(METHODS)
+    ) -> Comparison:
+        """Run several methods on one row, each with its defaults, and compare what they find."""
+        runs: dict[str, Any] = {
+            "lace": lambda: self.lace(row, for_class),
+            "lime": lambda: self.lime(row, for_class),
+            "lore": lambda: self.lore(row),
+            "counterfactuals": lambda: self.counterfactuals(row),
+        }
+        if isinstance(methods, str) or not set(methods) <= set(runs):
+            raise InputError(f"methods={methods!r} must be a list of some of {listed(list(runs))}.")
+        return Comparison(**{name: run() for name, run in runs.items() if name in methods})
+
     def difference(self, row: Row, attributes: Sequence[str], for_class: Any = None) -> float:
         """Return the prediction difference of omitting these attributes together: a user rule."""
-        index = self._class_index(for_class)
+        index = class_index(for_class, self._model.classes)
         omitted = self._background.attributes(attributes)
         hybrids = self._hybrids(row)
         found = differences(hybrids, [omitted])[0]
@@ -136,18 +220,3 @@ class Explainer:
 
     def _hybrids(self, row: Row) -> Hybrids:
         return Hybrids(self._background, self._background.cells(row))
-
-    def _class_index(self, for_class: Any) -> int | None:
-        classes = self._model.classes
-        if for_class is None:
-            return None
-        if not classes:
-            raise InputError("This model predicts a number, so there is no class to explain.")
-        index = find_label(for_class, classes)
-        if index is None:
-            raise InputError(
-                f"The model has no class {value_label(for_class)!r}. "
-                f"Its classes are {listed(classes)}.",
-                code="unknown_class",
-            )
-        return index

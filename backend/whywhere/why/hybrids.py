@@ -7,7 +7,7 @@ import numpy as np
 from whywhere.errors import ModelError
 from whywhere.models.feeding import frame_of
 from whywhere.why.background import Attributes, Background
-from whywhere.why.columns import MISSING_CODE, Cell, Floats, Ints
+from whywhere.why.columns import MISSING_CODE, Cell, Flags, Floats, Ints
 
 _CELLS_PER_CALL = 4_000_000
 _MOST_SUSPECTS = 20
@@ -50,7 +50,7 @@ class Hybrids:
         keys, cells = [], 0
         for block in blocks:
             keys.append(block @ self.background.multipliers)
-            if not self._known(keys[-1]):
+            if not self._known(keys[-1]).all():
                 self._waiting.append(block)
                 cells += block.size
             if cells > _CELLS_PER_CALL:
@@ -64,10 +64,7 @@ class Hybrids:
         """Return the outputs for the row itself."""
         return self.outputs([self.codes])[0]
 
-    def _known(self, keys: Ints) -> bool:
-        return bool(self._among_known(keys).all())
-
-    def _among_known(self, keys: Ints) -> np.ndarray:
+    def _known(self, keys: Ints) -> Flags:
         if not len(self._keys):
             return np.zeros(np.shape(keys), dtype=bool)
         return np.asarray(self._keys.take(self._keys.searchsorted(keys), mode="clip") == keys)
@@ -76,7 +73,7 @@ class Hybrids:
         codes = np.concatenate([block.reshape(-1, len(self.codes)) for block in self._waiting])
         self._waiting = []
         keys, first = np.unique(codes @ self.background.multipliers, return_index=True)
-        new = ~self._among_known(keys)
+        new = ~self._known(keys)
         # In their first order, similar rows are adjacent, which trees predict faster.
         order = first[new].argsort()
         outputs = np.empty((len(order), self._outputs.shape[1]))
@@ -97,7 +94,7 @@ class Hybrids:
 
     def _culprit(self) -> str | None:
         """Find a value of the row that the model rejects, by trying it in a background row."""
-        ordinary = np.maximum([column.codes[0] for column in self.background.columns], 0)
+        ordinary = np.array([column.codes[0] for column in self.background.columns], np.int32)
         if self._rejects(ordinary):
             return None
         unusual = [
@@ -105,7 +102,7 @@ class Hybrids:
         ]
         usual = [a for a in range(len(self.cells)) if a not in unusual]
         for attribute in (unusual + usual)[:_MOST_SUSPECTS]:
-            trial = ordinary.astype(np.int32)
+            trial = ordinary.copy()
             trial[attribute] = self.codes[attribute]
             if self._rejects(trial):
                 return self.cells[attribute].column.name

@@ -16,8 +16,7 @@ from whywhere.why.outcome import Outcome
 ACCEPTED_APPROXIMATION = 0.02
 MOST_CANDIDATES = 16
 STARTS_PER_K = 2
-# Checked rules seldom change with K, so the search ends after this many steps that change nothing.
-PATIENCE = 2
+LONG_RULE = 6
 
 
 @dataclass(frozen=True)
@@ -81,27 +80,25 @@ def checked_rules(
     checker = Checker(hybrids, outcome, usable)
     best = Found([], ks[0])
     settled: set[Attributes] = set()
-    idle = 0
     for k in ks:
         fresh = (s for s in around.own_rules(k, usable) if not any(r <= s for r in settled))
         settled |= checker.improve(islice(fresh, STARTS_PER_K))
         settled = settled or checker.improve([usable])
         rules = checker.best(settled)
+        if rules and len(rules[0]) >= LONG_RULE:
+            # A model that has memorised rows can trap the search near the whole row.
+            settled |= checker.improve([frozenset()])
+            rules = checker.best(settled)
         # If the prediction also holds without the rules' attributes, it has another reason.
         while 0 < len(rules) < MOST_RULES and checker.rivals(usable - union(rules), rules):
             settled |= checker.improve([usable - union(rules)])
             previous, rules = rules, checker.best(settled)
             if not union(rules) > union(previous):
                 break
-        if rules == best.rules:
-            idle += 1
-            if idle == PATIENCE:
-                break
-            continue
         found = Found(rules, k, _estimated_approximation(hybrids, outcome, union(rules)))
-        if found.approximation > best.approximation:
+        if found.approximation >= best.approximation:
             break
-        best, idle = found, 0
+        best = found
         if best.approximation < ACCEPTED_APPROXIMATION * outcome.scale:
             break
     return best

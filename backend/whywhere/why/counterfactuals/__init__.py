@@ -1,0 +1,1 @@
+"""Counterfactuals: the fewest and smallest changes that bring another prediction."""

@@ -1,0 +1,1 @@
+"""LORE: the rules of a decision tree fitted to a genetic neighbourhood."""
