@@ -93,7 +93,8 @@ export function barsOption(layout: Layout, palette: Palette): ChartOption {
       interval: 0,
       hideOverlap: false,
       width,
-      overflow: 'truncate' as const,
+      // A long label takes a second line before it is cut.
+overflow: 'break' as const, lineOverflow: 'truncate', lineHeight: 13, height: 26,
       formatter: (_: string, index: number) => text(bars[index] as Bar),
       color: (_?: string | number, index = 0) =>
         faded(bars[index]) ? palette.neutral : palette.text,

@@ -57,7 +57,7 @@ export function ExplanationPanel({ question, ...outcome }: Props) {
   const explanations = answers.flatMap(({ explanation }) => explanation.data ?? []);
 
   const ranked = rankAttributes(explanations);
-  const main = mainAttributes(ranked, [
+  const main = mainAttributes(explanations, [
     ...explanations.flatMap(({ rules }) => rules.flatMap(({ pattern }) => Object.keys(pattern))),
     ...userRules.flat(),
     ...(question.position === null ? [] : edits.map(([name]) => name)),

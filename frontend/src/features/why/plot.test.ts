@@ -42,9 +42,12 @@ test('sides share the order of the first, and an axis that holds every bar', () 
 });
 
 test('a short plot keeps the strongest attributes and those that rules name', () => {
-  const ranked = [...'abcdefghijklmnop'];
-  expect(mainAttributes(ranked, ['p', 'unknown']).join('')).toBe('abcdefgp');
-  expect(mainAttributes(ranked, [...'ijklmnop']).join('')).toBe('abcdijklmnop');
+  const names = [...'abcdefghijklmnop'];
+  const falling = [explanation(names.map((name, rank) => [name, 1 / (rank + 1)]))];
+  const sparse = [explanation(names.map((name) => [name, name === 'c' ? 0.2 : 0]))];
+  expect(mainAttributes(sparse, ['p'])).toEqual(['c', 'p']);
+  expect(mainAttributes(falling, ['p', 'unknown']).join('')).toBe('abcdefgp');
+  expect(mainAttributes(falling, [...'ijklmnop']).join('')).toBe('abcdijklmnop');
 });
 
 test('a rule lights up its own attributes, even one named like a rule', () => {
@@ -67,6 +70,11 @@ test('a rule lights up its own attributes, even one named like a rule', () => {
       .map((bar) => bar.label);
   expect(lit(0)).toEqual(['b = 1', 'Rule 1']);
   expect(lit(2)).toEqual(['rule 0 = 1', 'b = 1', 'All rules together']);
+});
+
+test('the headline points to a rule whose values only matter together', () => {
+  const rest = { for_class: 'yes', probability: 1, baseline: 0.4, rules: [{ difference: 0.6 }] };
+  expect(headline(explanation([['a', 0.01]], rest))).toContain('rule 1 matter together');
 });
 
 test('the headline names no attribute whose difference may be sampling noise', () => {

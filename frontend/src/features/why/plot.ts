@@ -7,7 +7,7 @@ import { cellText, MISSING } from './fields';
 
 type Explanation = Schema<'Explanation'>;
 
-export const FEW_ATTRIBUTES = 8;
+const FEW_ATTRIBUTES = 8;
 
 /** Attributes that are left out together: a rule, the rules' union or a user rule. */
 export interface JointBar extends Bar {
@@ -19,7 +19,8 @@ export const userRuleKey = (index: number) => `user ${index}`;
 const attributeKey = (name: string) => `attribute ${name}`;
 
 export function itemLabel({ attribute, value }: Schema<'AttributeDifference'>): string {
-  return `${attribute} = ${value === null ? MISSING : cellText(value)}`;
+  const long = typeof value === 'number' && Math.abs(value) < 1e5;
+  return `${attribute} = ${cellText(long ? Number(value.toPrecision(7)) : value) || MISSING}`;
 }
 
 /** Attributes by the largest difference that any of the explanations gives them. */
@@ -31,13 +32,20 @@ export function rankAttributes(explanations: Explanation[]): string[] {
   return [...sizes].sort((a, b) => b[1] - a[1]).map(([attribute]) => attribute);
 }
 
-/** The first of `ranked`, and every attribute that a rule or an edit names. */
-export function mainAttributes(ranked: string[], named: string[]): string[] {
+/** The attributes of a short plot: the strongest, and every one that a rule or an edit names. */
+export function mainAttributes(explanations: Explanation[], named: string[]): string[] {
+  const ranked = rankAttributes(explanations);
   if (ranked.length <= FEW_ATTRIBUTES + 2) return ranked;
   const kept = new Set(named.filter((name) => ranked.includes(name)));
-  for (const name of ranked) if (kept.size < FEW_ATTRIBUTES) kept.add(name);
-  // The strongest stay, however many others are named.
-  return ranked.filter((name, rank) => kept.has(name) || rank < FEW_ATTRIBUTES / 2);
+  const moving = explanations.map((e) => ({
+    ...e,
+    differences: e.differences.filter(({ difference }) => difference !== 0),
+  }));
+  rankAttributes(moving).forEach((name, rank) => {
+    // The very strongest stay, however many others are named.
+    if (kept.size < FEW_ATTRIBUTES || rank < FEW_ATTRIBUTES / 2) kept.add(name);
+  });
+  return ranked.filter((name) => kept.has(name));
 }
 
 export function attributeBars(explanation: Explanation, attributes: string[]): Bar[] {

@@ -5,6 +5,7 @@ import { Help } from '@/components/help';
 import type { Schema } from '@/lib/api';
 import { differenceFormat } from '@/lib/differences';
 import { formatCount, formatItem, formatNumber, formatPercent, formatSigned } from '@/lib/format';
+import { useWorkspace } from '@/lib/workspace';
 
 import { ruleKey } from './plot';
 import classes from './why.module.css';
@@ -59,7 +60,11 @@ interface Props extends Lighting {
 
 export function RuleCards({ explanation, ...lighting }: Props) {
   const { rules, predicted } = explanation;
-  const outcome = typeof predicted === 'number' ? `near ${formatNumber(predicted)}` : predicted;
+  const target = useWorkspace().dataset.setup.target ?? 'prediction';
+  const outcome =
+    typeof predicted === 'number'
+      ? `${target} is near ${formatNumber(predicted)}`
+      : `${target} = ${predicted}`;
   return rules.map((rule, index) => (
     <RuleCard
       key={index}
@@ -113,7 +118,7 @@ export function Neighbourhood({ explanation }: { explanation: Schema<'Explanatio
       <Measure
         name="Gap (ε)"
         value={approximation === null ? '–' : differenceFormat(explanation)(approximation)}
-        help="How much of the distance between this prediction and the average one the rules leave unexplained. Near 0, they tell the whole story."
+        help="The rules should account for the step from the average prediction to this one. This is how far their joint effect is off: near 0, they tell the whole story."
       />
     </Group>
   );

@@ -1,10 +1,11 @@
-import { Autocomplete, Group, SegmentedControl, Select, Slider, TextInput } from '@mantine/core';
+import { Autocomplete, Group, SegmentedControl, Select, TextInput } from '@mantine/core';
 import { useState } from 'react';
 
 import type { Schema } from '@/lib/api';
 
-import { cellText, controlFor, MISSING, optionsOf, sliderStep } from './fields';
+import { cellText, controlFor, MISSING, optionsOf } from './fields';
 import type { Cell } from './selection';
+import { ValueSlider } from './value-slider';
 
 interface Props {
   column: Schema<'Column'>;
@@ -81,20 +82,7 @@ export function ValueControl({ column, value, problemId, onChange }: Props) {
             value={text}
             onChange={(event) => type(event.currentTarget.value)}
           />
-          <Slider
-            flex={1}
-            size="sm"
-            label={null}
-            thumbLabel={`Slide ${column.name}`}
-            min={Number(column.minimum)}
-            max={Number(column.maximum)}
-            step={sliderStep(column)}
-            value={
-              text !== '' && Number.isFinite(Number(text)) ? Number(text) : Number(column.minimum)
-            }
-            onChange={(number) => type(cellText(number))}
-            onChangeEnd={() => setStarted(false)}
-          />
+          <ValueSlider column={column} text={text} onSlide={onChange} />
         </Group>
       );
   }

@@ -75,7 +75,11 @@ function Why({ model }: { model: Schema<'Model'> }) {
       <>
         <Verdict {...{ model, subject }} now={now.data} before={edited ? before.data : undefined} />
         {now.error ? (
-          <Problem title="This row has no prediction" error={now.error} onRetry={now.refetch} />
+          <Problem
+            title="This row has no prediction"
+            error={now.error}
+            onRetry={edits.length > 0 ? undefined : now.refetch}
+          />
         ) : (
           <ExplanationPanel
             question={question}
