@@ -13,12 +13,16 @@ if TYPE_CHECKING:
     from whywhere.tables.samples import load_sample
     from whywhere.where.explore import explore
     from whywhere.why.explainer import Explainer
+    from whywhere.why.lime.image import lime_image
+    from whywhere.why.lime.text import lime_text
 
 __all__ = [
     "Explainer",
     "InputError",
     "Pattern",
     "explore",
+    "lime_image",
+    "lime_text",
     "load_model",
     "load_sample",
     "read_table",
@@ -31,6 +35,8 @@ _HOMES = {
     "Explainer": "why.explainer",
     "Pattern": "patterns.pattern",
     "explore": "where.explore",
+    "lime_image": "why.lime.image",
+    "lime_text": "why.lime.text",
     "load_model": "models.loading",
     "load_sample": "tables.samples",
     "read_table": "tables.reading",

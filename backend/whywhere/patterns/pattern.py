@@ -46,5 +46,5 @@ class Pattern(Mapping[str, str]):
 
 def item_text(attribute: str, label: str) -> str:
     """Write one item as people read it: ``sex=Male``, ``age>44``."""
-    joint = "" if label.startswith(("≤", "≥", "<", ">")) else "="
+    joint = "" if label.startswith(("≤", "≥", "<", ">", "≠", "∉")) else "="
     return f"{attribute}{joint}{label}"
