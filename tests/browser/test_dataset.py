@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 from sklearn.tree import DecisionTreeClassifier
-
 from tests.browser.steps import choose, drop
 
 
@@ -80,6 +79,15 @@ def test_cuts_are_dragged_nudged_and_typed(page, client, dataset):
     nudged, dragged = client.ok("GET", dataset)["setup"]["bins"]["income"]
     assert nudged == 21
     assert 95 <= dragged <= 100
+
+
+def test_a_setting_changed_in_one_tab_reaches_the_others(page, dataset):
+    positive = page.get_by_role("combobox", name="Positive class", exact=True)
+    expect(positive).to_have_value("yes")
+    other = page.context.new_page()
+    other.goto(dataset)
+    choose(other, "Positive class", "no")
+    expect(positive).to_have_value("no")
 
 
 def test_deleting_says_what_goes_and_asks_first(page, client, dataset):

@@ -3,7 +3,6 @@ import re
 
 import pandas as pd
 from playwright.sync_api import expect
-
 from tests.browser.steps import choose, drop
 
 

@@ -2,7 +2,6 @@ import pickle
 import re
 
 from playwright.sync_api import expect
-
 from tests.browser.steps import choose, drop
 
 

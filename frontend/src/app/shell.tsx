@@ -14,7 +14,7 @@ import { Link, Outlet, useLocation } from 'react-router';
 import { Loading } from '@/components/loading';
 import { Problem } from '@/components/problem';
 import { ApiError } from '@/lib/api';
-import { useAbout } from '@/lib/queries';
+import { useAbout, useChangesElsewhere } from '@/lib/queries';
 
 import { ErrorBoundary } from './error-boundary';
 import { Locked } from './locked';
@@ -22,6 +22,7 @@ import logo from './logo.svg';
 import classes from './shell.module.css';
 
 export function Shell() {
+  useChangesElsewhere();
   const about = useAbout();
   if (about.error instanceof ApiError && about.error.status === 401) return <Locked />;
   if (about.data) return <Outlet />;

@@ -83,7 +83,7 @@ export function Chart({ option, height, description, name, onClick, onHover }: P
   return (
     <div className={classes.frame} style={{ height }}>
       <div ref={element} className={classes.drawing} role="img" aria-label={description} />
-      <Menu position="bottom-end">
+      <Menu position="top-start">
         <Menu.Target>
           <ActionIcon className={classes.save} variant="default" aria-label="Save chart">
             <IconPhotoDown size={16} />

@@ -12,7 +12,7 @@ import { Panel } from './panel';
 
 type Column = Schema<'Column'>;
 
-const PAGE_SIZE = 15;
+const PAGE_SIZE = 20;
 
 export const KIND_TITLES: Record<Column['kind'], string> = {
   number: 'Number',

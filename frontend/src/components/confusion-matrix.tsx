@@ -58,6 +58,7 @@ export function ConfusionMatrix({ confusion, selected, onSelect }: Props) {
         className={classes.matrix}
         aria-label="Confusion matrix"
         data-dense={shown.length > 4 || undefined}
+        data-turned={(shown.length > 4 && shown.some(({ label }) => label.length > 3)) || undefined}
       >
         <thead>
           <tr>
@@ -72,7 +73,7 @@ export function ConfusionMatrix({ confusion, selected, onSelect }: Props) {
             </th>
             {shown.map(({ label }) => (
               <th key={label} scope="col" title={label}>
-                {label}
+                <span>{label}</span>
               </th>
             ))}
           </tr>

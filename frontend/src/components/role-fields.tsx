@@ -60,13 +60,15 @@ export function RoleFields({ columns, setup, settled, targetLock, onChange }: Pr
       <Select
         label="Positive class"
         description="The outcome that is flagged"
-        placeholder={settled.classes.length ? 'Choose a class' : 'Needs a target with classes'}
+        placeholder={settled.classes.length ? 'Choose a class' : 'No classes'}
         data={settled.classes}
         value={setup.positive ?? settled.positive ?? null}
         disabled={settled.classes.length === 0}
         searchable
         limit={MAX_OPTIONS}
         allowDeselect={false}
+        clearable={setup.positive != null}
+        clearButtonProps={{ 'aria-label': 'Clear the positive class' }}
         onChange={(positive) => onChange({ ...setup, positive })}
       />
       {numericTarget && (

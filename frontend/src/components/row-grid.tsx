@@ -13,6 +13,8 @@ import classes from './row-grid.module.css';
 const ROW_HEIGHT = 34;
 const SPARE_ROWS = 8;
 const SPARE_WIDTH = 300;
+// How much a column may widen to fill a grid that has room to spare.
+const MAX_SLACK = 60;
 
 interface Props {
   dataset: Schema<'Dataset'>;
@@ -41,6 +43,8 @@ export function RowGrid(props: Props) {
   const right = scroll.left + viewWidth + SPARE_WIDTH;
   const { inView, gap, width } = columnsInView(columns, scroll.left - SPARE_WIDTH, right);
 
+  const slack = Math.max(0, Math.min(MAX_SLACK, (viewWidth - width) / columns.length));
+
   function choose(index: number) {
     const row = rowAt(start + index);
     setActive(index);
@@ -63,7 +67,7 @@ export function RowGrid(props: Props) {
 
   const cellProps = ({ column, index }: (typeof inView)[number], place: number) => ({
     className: classes.cell,
-    style: { width: column.width, marginLeft: place === 1 ? gap : 0 },
+    style: { width: column.width + slack, marginLeft: place === 1 ? gap : 0 },
     'aria-colindex': index + 1,
     'data-numeric': column.numeric || undefined,
   });

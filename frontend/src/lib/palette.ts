@@ -1,6 +1,7 @@
 import { useComputedColorScheme } from '@mantine/core';
 
-export const FONT_FAMILY = "'Inter Variable', system-ui, sans-serif";
+// A saved chart falls back to these, which are no wider than Inter, so its labels still fit.
+export const FONT_FAMILY = "'Inter Variable', Helvetica, Arial, sans-serif";
 
 // Orange against blue stays distinct under every common form of colour blindness.
 const LIGHT = {

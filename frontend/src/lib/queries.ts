@@ -5,7 +5,9 @@ import {
   useMutation,
   useQuery,
   useQueryClient,
+  type QueryClient,
 } from '@tanstack/react-query';
+import { useEffect } from 'react';
 
 import { api, unwrap, type Schema } from './api';
 
@@ -85,13 +87,30 @@ export function useAction<Variables = void, Result = unknown>(
   });
 }
 
+const otherTabs = new BroadcastChannel('whywhere-changes');
+
 /** Any result may depend on a setting, so a change drops them all and reloads those in view. */
+function forgetResults(client: QueryClient) {
+  client.removeQueries({ type: 'inactive' });
+  void client.invalidateQueries();
+}
+
+/** Follow the settings that are changed in the browser's other tabs. */
+export function useChangesElsewhere() {
+  const client = useQueryClient();
+  useEffect(() => {
+    const forget = () => forgetResults(client);
+    otherTabs.addEventListener('message', forget);
+    return () => otherTabs.removeEventListener('message', forget);
+  }, [client]);
+}
+
 function useChange<Change>(send: (change: Change) => Promise<unknown>) {
   const client = useQueryClient();
   return useAction(async (change: Change) => {
     await send(change);
-    client.removeQueries({ type: 'inactive' });
-    void client.invalidateQueries();
+    forgetResults(client);
+    otherTabs.postMessage(null);
     // The change is over once the settings show it, however long the results take.
     await client.refetchQueries(
       { predicate: ({ queryKey }) => /^(datasets?|models)$/.test(String(queryKey[0])) },

@@ -20,7 +20,7 @@ export interface RowColumn {
 /** Wide enough for the title and the usual values, so that nothing needs measuring. */
 function widthFor(title: string, values: string[]): number {
   // Digits are set wider than the average letter. The title leaves room for the sort arrow.
-  const measure = (text: string) => text.length * (/\d/.test(text) ? 8.6 : 7.6);
+  const measure = (text: string) => text.length * (/\d/.test(text) ? 8.6 : 7.3);
   return Math.min(260, Math.ceil(Math.max(title.length * 7.4 + 14, ...values.map(measure))) + 26);
 }
 
@@ -42,7 +42,11 @@ function outcomeColumns(dataset: Schema<'Dataset'>, sample: Row[]): RowColumn[] 
       // Room for the mark on a mistake.
       width: widthFor(
         title,
-        numeric ? sample.map(text) : dataset.classes.slice(0, 200).map((label) => `${label}   `),
+        numeric
+          ? sample.map(text)
+          : dataset.classes
+              .slice(0, 200)
+              .map((label) => (sort === 'predicted' ? `× ${label}` : label)),
       ),
       numeric,
       text,
@@ -71,7 +75,7 @@ export function rowColumns(
       width: widthFor(name, [
         ...values.slice(0, 20),
         formatCell(maximum),
-        ...sample.slice(0, 40).map(text),
+        ...sample.slice(0, 100).map(text),
       ]),
       numeric: kind === 'number',
       text,
@@ -85,8 +89,10 @@ export function rowColumns(
     text: (row) => String(row.position),
   };
   const rest = cells.filter(({ title }) => !repeated.includes(title));
+  const name = cells.find(({ title }) => title === identifier) ?? position;
   return [
-    cells.find(({ title }) => title === identifier) ?? position,
+    // The first column has a wider margin, and is the one read in bold when its row is selected.
+    { ...name, width: name.width + 14 },
     ...outcomes,
     ...rest.filter(({ title }) => first.includes(title)),
     ...rest.filter(({ title }) => !first.includes(title)),

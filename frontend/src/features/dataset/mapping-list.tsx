@@ -31,7 +31,7 @@ export function MappingList({ title, noun, names, options, choices, guessed, onC
         <Title order={3} size="h4">
           {title}
         </Title>
-        <Badge color={missing ? 'red' : guessed ? 'yellow' : 'teal'}>
+        <Badge color={missing ? 'red' : guessed ? 'orange' : 'teal'}>
           {missing ? `${missing} unmatched` : guessed ? 'Guessed' : 'Matched'}
         </Badge>
       </Group>
