@@ -94,7 +94,10 @@ export function barsOption(layout: Layout, palette: Palette): ChartOption {
       hideOverlap: false,
       width,
       // A long label takes a second line before it is cut.
-overflow: 'break' as const, lineOverflow: 'truncate', lineHeight: 13, height: 26,
+      overflow: 'break' as const,
+      lineOverflow: 'truncate' as const,
+      lineHeight: 13,
+      height: 26,
       formatter: (_: string, index: number) => text(bars[index] as Bar),
       color: (_?: string | number, index = 0) =>
         faded(bars[index]) ? palette.neutral : palette.text,

@@ -27,7 +27,7 @@ export function ValueControl({ column, value, problemId, onChange }: Props) {
     data: listed.map((label, index) => ({ value: String(index), label })),
     onChange: (index: string | null) => onChange(listed[Number(index)] ?? null, false),
   };
-  const named = { size: 'xs', 'aria-label': column.name, 'aria-describedby': problemId };
+  const named = { size: 'xs', 'aria-label': column.name, 'aria-errormessage': problemId };
   const input = {
     ...named,
     error: problemId !== undefined,
