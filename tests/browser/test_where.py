@@ -124,6 +124,11 @@ def test_a_score_and_a_ranking(page, where, open_sample):
     page.get_by_role("table").get_by_text("Divergence").click()
     expect(row(page, 1)).to_contain_text("−0.0283")
 
+    page.get_by_role("button", name="More").click()
+    page.get_by_role("textbox", name="Maximum length").fill("1")
+    page.get_by_role("group", name="Summary").click(position={"x": 1, "y": 1})
+    expect(page.get_by_role("group", name="Summary")).to_contain_text("up to 1 item")
+
 
 def test_several_classes_ask_for_a_positive_one_and_names_stay_text(page, where, client):
     table = pd.DataFrame(

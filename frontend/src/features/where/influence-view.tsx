@@ -9,7 +9,7 @@ import { formatCount, formatItem } from '@/lib/format';
 import { useFlagParam, useTextParam } from '@/lib/url-state';
 
 import { useAnalysis } from './analysis';
-import { NO_FILTERS, useMoves } from './navigation';
+import { useMoves } from './navigation';
 import { withItem } from './patterns';
 import { useExport, useInfluence } from './queries';
 
@@ -33,7 +33,7 @@ const SIDES = [
 export function InfluenceView() {
   const { measure } = useAnalysis();
   const { data, error, refetch } = useInfluence();
-  const { change } = useMoves();
+  const { listContaining } = useMoves();
   const [by, setBy] = useTextParam('by');
   const [all, setAll] = useFlagParam('all');
   const exportInfluence = useExport('influence', {});
@@ -48,8 +48,7 @@ export function InfluenceView() {
 
   function list(index: string) {
     const item = items[Number(index)];
-    const containing = JSON.stringify(item && withItem({}, item));
-    change({ ...NO_FILTERS, tab: null, pattern: null, containing });
+    if (item) listContaining(withItem({}, item), { pattern: null });
   }
 
   return (

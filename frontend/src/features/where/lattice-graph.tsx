@@ -70,8 +70,8 @@ export function LatticeGraph({ lattice, subsets, items, focus, threshold, onFocu
         type: 'straight',
         interactionWidth: 0,
         style: {
-          stroke: touches(edge) ? palette.accent : palette.neutral,
-          strokeWidth: touches(edge) ? 2 : 0.7,
+          stroke: touches(edge) ? palette.text : palette.neutral,
+          strokeWidth: touches(edge) ? 1.4 : 0.7,
           strokeDasharray: edge.corrective ? '5 4' : undefined,
         },
       }));

@@ -9,7 +9,10 @@ const SPELLED = { width: 156, height: 92, gap: 8, levelGap: 58, perLine: 6 };
 const LETTERED = { width: 76, height: 44, gap: 12, levelGap: 48, perLine: 10 };
 const DENSE = { width: 50, height: 33, gap: 3, levelGap: 18, perLine: 19 };
 
+const LONG_LETTERED = { width: 112, height: 42, gap: 6, levelGap: 40, perLine: 9 };
+
 export function nodeSize(items: number) {
+  if (items > MOST_WHOLE) return LONG_LETTERED;
   return items <= MOST_SPELLED ? SPELLED : items <= 6 ? LETTERED : DENSE;
 }
 

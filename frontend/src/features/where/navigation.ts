@@ -23,7 +23,7 @@ export function useMoves() {
     go,
     change,
     select: (pattern: Pattern) => go({ pattern: JSON.stringify(pattern), open: null, node: null }),
-    listContaining: (pattern: Pattern) =>
-      change({ ...NO_FILTERS, tab: null, containing: JSON.stringify(pattern) }),
+    listContaining: (pattern: Pattern, changes: Changes) =>
+      change({ ...NO_FILTERS, tab: null, containing: JSON.stringify(pattern), ...changes }),
   };
 }

@@ -94,7 +94,15 @@ function MoreOptions({ options }: { options: SearchOptions }) {
   const { change } = useMoves();
   const inside = { comboboxProps: { withinPortal: false }, allowDeselect: false };
   return (
-    <Popover position="bottom-end" width={300} shadow="md" trapFocus returnFocus>
+    // It closes on release, so that a field in it first loses focus and keeps what was typed.
+    <Popover
+      clickOutsideEvents={['mouseup', 'touchend']}
+      position="bottom-end"
+      width={300}
+      shadow="md"
+      trapFocus
+      returnFocus
+    >
       <Popover.Target>
         <Button variant="default" leftSection={<IconAdjustmentsHorizontal size={16} />}>
           More

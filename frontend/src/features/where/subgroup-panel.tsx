@@ -10,13 +10,15 @@ import type { Schema } from '@/lib/api';
 import { formatCount, formatPercent } from '@/lib/format';
 
 import { useAnalysis } from './analysis';
+import { Contributions } from './contributions';
 import { formatT, verdict } from './measure';
 import { useMoves } from './navigation';
 import { T_HELP } from './pattern-columns';
 import { patternKey, patternLength, withoutItem, type Pattern } from './patterns';
 import { useSubgroup } from './queries';
+import { Corrections, Supersets } from './related-subgroups';
+import { Section } from './section';
 import { SubgroupActions } from './subgroup-actions';
-import { Contributions, Corrections, Section, Supersets } from './subgroup-sections';
 
 export function SubgroupPanel({ pattern }: { pattern: Pattern }) {
   const { data, error, isPlaceholderData } = useSubgroup(pattern);

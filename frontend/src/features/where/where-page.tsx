@@ -54,7 +54,7 @@ function Where({ metrics, sample }: Props) {
     .find(Boolean);
 
   function body() {
-    if (!job.result) return <JobProgress state={job} label="Finding subgroups" />;
+    if (!job.result) return <JobProgress state={job} label="Searching" />;
     if (query.error) return <Problem error={query.error} onRetry={query.refetch} />;
     if (!search || !measure) return <Loading label="Loading subgroups" />;
     const known = measures.filter(({ name }) => search.metrics.includes(name));
