@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 import whywhere as ww
 from whywhere.errors import ModelError
+from whywhere.models.signature import ModelStoppedError
 from whywhere.why.explanation import Explanation
 from whywhere.why.summary import summarize
 
@@ -163,6 +164,20 @@ def test_a_rejected_value_names_its_column(mixed):
     with pytest.raises(ModelError, match="negative rate") as caught:
         ww.Explainer(model, mixed).predict(mixed.iloc[1].to_dict() | {"rate": -1, "town": "Alba"})
     assert caught.value.column == "rate"
+
+
+def test_a_model_that_hung_is_not_asked_which_column_was_at_fault(mixed):
+    hangs = []
+
+    def model(rows):
+        if (rows["rate"] < 0).any():
+            hangs.append(len(rows))
+            raise ModelStoppedError("The model took too long.")
+        return lend(rows)
+
+    with pytest.raises(ModelError, match="too long"):
+        ww.Explainer(model, mixed).predict(mixed.iloc[1].to_dict() | {"rate": -1})
+    assert hangs == [1]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from benchmarks.quality.measures import meets
 from sklearn.linear_model import LinearRegression
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.neural_network import MLPClassifier
@@ -9,7 +10,6 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeClassifier
 
 import whywhere as ww
-from benchmarks.quality.measures import meets
 from whywhere.why.neighbourhood import sizes
 
 MONK = {"a": 3, "b": 3, "c": 2, "d": 2, "e": 1, "f": 1}

@@ -157,7 +157,8 @@ def _numbers(column: pd.Series) -> NDArray[Any]:
 
 def frame_of(arrays: dict[Any, Any]) -> pd.DataFrame:
     """Wrap arrays without copying them, and without pandas turning objects into `str`."""
-    return pd.DataFrame(
-        {name: pd.Series(array, dtype=array.dtype, copy=False) for name, array in arrays.items()},
-        copy=False,
-    )
+    columns = {
+        name: pd.Series(array, dtype=object, copy=False) if array.dtype == object else array
+        for name, array in arrays.items()
+    }
+    return pd.DataFrame(columns, copy=False)

@@ -23,6 +23,10 @@ Scalar = bool | int | float | str | None
 InputKind = Literal["number", "encoded", "categorical", "mixed", "any"]
 
 
+class ModelStoppedError(ModelError):
+    """A model hung, crashed or ran out of memory, so asking it again would be slow."""
+
+
 @dataclass(frozen=True)
 class Input:
     """One column that a model reads, with the categories that it was fitted on, if known.

@@ -33,6 +33,7 @@ class Checker:
     def __init__(self, hybrids: Hybrids, outcome: Outcome, candidates: Attributes) -> None:
         self._hybrids = hybrids
         self._outcome = outcome
+        self._candidates = candidates
         self._flips = [frozenset({attribute}) for attribute in sorted(candidates)]
         self._loss: dict[Attributes, float] = {}
         self._miss: dict[Attributes, float] = {}
@@ -50,7 +51,9 @@ class Checker:
             paths = {rule: self._good_moves(rule) for rule in moving}
             settled |= {rule for rule, path in paths.items() if not path}
             options = [path + self._around(path[-1]) for path in paths.values() if path]
-            self.measure(chain.from_iterable(options))
+            # The search next asks about the attributes that a rule leaves out: save that call.
+            ends = [self._candidates - path[-1] for path in paths.values() if path]
+            self.measure(chain(ends, *options))
             moving = {min(sets, key=self._rank) for sets in options} - settled
         return {self._completed(rule) for rule in settled if rule}
 

@@ -166,9 +166,9 @@ class Explanation:
         return "\n".join([*lines, *self.notes])
 
     def _headline(self) -> str:
-        numbers = f"{self.probability:.3g} (background: {self.baseline:.3g})"
         if self.task == "regression":
-            return f"Predicted {self.probability:.6g} (background: {self.baseline:.6g})"
+            return f"Predicted {self.probability:,.8g} (background: {self.baseline:,.8g})"
+        numbers = f"{self.probability:.3g} (background: {self.baseline:.3g})"
         predicted, explained = value_label(self.predicted), value_label(self.for_class)
         return f"Predicted {predicted}; for class {explained}, {self.output} {numbers}"
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from whywhere.errors import ModelError
 from whywhere.models.feeding import frame_of
+from whywhere.models.signature import ModelStoppedError
 from whywhere.why.background import Attributes, Background
 from whywhere.why.columns import MISSING_CODE, Cell, Flags, Floats, Ints
 
@@ -80,7 +81,7 @@ class Hybrids:
         try:
             outputs[order] = self._ask(codes[first[new][order]])
         except ModelError as error:
-            if error.column is None and error.code == ModelError.code:
+            if error.column is None and not isinstance(error, ModelStoppedError):
                 error.column = self._culprit()
             raise
         places = self._keys.searchsorted(keys[new])
@@ -111,6 +112,8 @@ class Hybrids:
     def _rejects(self, codes: Ints) -> bool:
         try:
             self._ask(codes[None])
+        except ModelStoppedError:
+            raise
         except ModelError:
             return True
         return False

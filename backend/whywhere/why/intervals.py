@@ -74,10 +74,10 @@ def sides(cell: Cell, number: float) -> tuple[Side, Side]:
     reach = 0.1 if cell.unseen else 1
     lows, highs = [], []
     if np.isfinite(below := numbers[numbers < number].max(initial=-np.inf)):
-        low = _roundest(below + (1 - reach) * (number - below), number)
+        low = roundest(below + (1 - reach) * (number - below), number)
         lows = [low, *grid[grid < low][::-1]]
     if np.isfinite(above := numbers[numbers > number].min(initial=np.inf)):
-        high = _roundest(number, above - (1 - reach) * (above - number))
+        high = roundest(number, above - (1 - reach) * (above - number))
         highs = [high, *grid[grid > high]]
     lower, upper = np.array([*lows, -np.inf]), np.array([*highs, np.inf])
     first = np.minimum(numbers.searchsorted(lower, side="right"), len(numbers) - 1)
@@ -96,14 +96,14 @@ def _grid(column: Column) -> Floats:
             shares = column.rows_below[1:] / column.rows_below[-1] + np.linspace(0, 1, len(anchors))
             anchors = np.unique(anchors[shares.searchsorted(np.linspace(0, 2, _GRID))])
         anchors = anchors[np.isfinite(anchors)]
-        _grids[column] = np.array(list(map(_roundest, anchors[:-1], anchors[1:])))
+        _grids[column] = np.array(list(map(roundest, anchors[:-1], anchors[1:])))
     return _grids[column]
 
 
-def _roundest(low: float, high: float) -> float:
+def roundest(low: float, high: float) -> float:
     """Return the number with the fewest digits in [low, high).
 
-    >>> _roundest(0.3281, 0.3437), _roundest(48_700, 52_100), _roundest(24, 25)
+    >>> roundest(0.3281, 0.3437), roundest(48_700, 52_100), roundest(24, 25)
     (0.33, 50000.0, 24.0)
     """
     if low <= 0 < high:

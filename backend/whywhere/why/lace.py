@@ -135,10 +135,8 @@ class Lace:
                 "The attributes' own differences still apply."
             )
         elif outcome.regression:
-            notes.append(
-                f"A rule counts as holding where the prediction is within {outcome.near:.3g} "
-                "of this row's."
-            )
+            near = f"{float(f'{outcome.near:.3g}'):,}".removesuffix(".0")
+            notes.append(f"A rule holds where the prediction is within {near} of this row's.")
         elif share >= _DOMINANT_SHARE:
             notes.append(
                 f"The model predicts {self._class_name} for {share:.1%} of the background, so no "
@@ -146,7 +144,7 @@ class Lace:
             )
         if self._rules and (best := max(rule.precision for rule in self._rules)) < _WEAK_PRECISION:
             notes.append(
-                f"The most precise rule gives this prediction only {best:.0%} of the time, so "
+                f"The most precise rule gives this prediction only {best:.1%} of the time, so "
                 "other attributes matter too."
             )
         if unseen := [c.column.name for c in self._cells if c.unseen and not c.column.ordered]:

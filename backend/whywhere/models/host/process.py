@@ -19,6 +19,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from whywhere.errors import InputError, ModelError
 from whywhere.models.host import channel
+from whywhere.models.signature import ModelStoppedError
 
 T = TypeVar("T")
 
@@ -113,7 +114,7 @@ class HostProcess:
             kind, content = self._exchange(request, most_bytes, time.monotonic() + seconds)
         except TimeoutError:
             self.close()
-            raise ModelError(
+            raise ModelStoppedError(
                 f"The model took longer than the time limit of {seconds:g} seconds, and was "
                 "stopped. WHYWHERE_MODEL_TIMEOUT sets the limit."
             ) from None
@@ -131,7 +132,7 @@ class HostProcess:
             raise ModelError(printable(failure.message), column=failure.column)
         self.close()
         if kind == channel.OUT_OF_MEMORY:
-            raise ModelError(f"The model ran out of memory. {self._memory_advice()}")
+            raise ModelStoppedError(f"The model ran out of memory. {self._memory_advice()}")
         if kind == channel.UNCONFINED and starting:
             raise ModelError(
                 f"A model file can run any code, and it cannot be confined here "
@@ -148,7 +149,7 @@ class HostProcess:
 
     def garbled(self) -> ModelError:
         self.close()
-        return ModelError("The model sent an answer that makes no sense, and was stopped.")
+        return ModelStoppedError("The model sent an answer that makes no sense, and was stopped.")
 
     def _exchange(self, request: Any, most_bytes: int, deadline: float) -> tuple[bytes, bytearray]:
         if request is not None:
@@ -179,7 +180,7 @@ class HostProcess:
     def _crash(self) -> ModelError:
         status = self._process.wait()
         cause = f"exit status {status}" if status >= 0 else signal.strsignal(-status)
-        return ModelError(
+        return ModelStoppedError(
             f"The model crashed ({cause}). It may have run out of memory. {self._memory_advice()}"
         )
 
