@@ -48,6 +48,11 @@ def lend(rows):
     [
         ({"joined": "2020-03-20"}, lambda t: t["joined"] > "2020-03-01", ">2020-03-01"),
         ({"joined": datetime.date(2020, 1, 9)}, lambda t: t["joined"] < "2020-02", "≤2020-01-31"),
+        (
+            {"joined": pd.Timestamp("2020-03-20", tz="UTC")},
+            lambda t: t["joined"] > "2020-03",
+            ">2020-03-01",
+        ),
         ({"age": None}, lambda t: t["age"].isna(), "(missing)"),
         ({"age": 50.5}, lambda t: t["age"].gt(40).fillna(False), ">40"),
         ({"age": "55"}, lambda t: t["age"].gt(40).fillna(False), ">40"),
@@ -187,6 +192,7 @@ def test_a_model_that_hung_is_not_asked_which_column_was_at_fault(mixed):
         (lambda e, row: e.lace(list(row)), "Series or a dict, not list"),
         (lambda e, row: e.lace(dict(row) | {"rate": "high"}), "rate cannot be 'high'"),
         (lambda e, row: e.lace(dict(row) | {"rate": [1]}), "one value"),
+        (lambda e, row: e.lace(dict(row) | {"age": 10**400}), "a finite number"),
         (lambda e, row: e.lace(row, "maybe"), "no class 'maybe'"),
         (lambda e, row: e.lace(row, k=401), "from 1 to 400"),
         (lambda e, row: e.difference(row, ["agee"]), "does not read 'agee'"),

@@ -106,7 +106,8 @@ class Column:
             return self._code_by_label.get(value_label(value))
         if not (isinstance(value, pd.Timestamp) if self.holds_dates else _is_number(value)):
             return None
-        return int(self.values.get_loc(value)) if value in self.values else None  # type: ignore[arg-type]
+        # Not get_loc, whose hash table is built on first use, and not safely among threads.
+        return next(map(int, np.flatnonzero(self.values == value)), None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,7 +158,9 @@ class Cell:
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
+    if isinstance(value, int):
+        return not isinstance(value, bool) and abs(value) < 2**63
+    return isinstance(value, Real)
 
 
 def _on_number_line(values: pd.Index) -> Floats:
