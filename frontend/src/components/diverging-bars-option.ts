@@ -51,6 +51,12 @@ export function describeValues(bar: Bar, { series, format }: Layout): string[] {
   );
 }
 
+/** ECharts would drop further lines without a mark, and a cut rule would pass for a whole one. */
+function withinTwoLines(text: string, width: number): string {
+  const letters = Math.floor(width / 4);
+  return text.length > letters ? `${text.slice(0, letters - 1)}…` : text;
+}
+
 function margins({ series, axisLabel }: Layout) {
   return { top: series ? 32 : 6, bottom: axisLabel ? 44 : 24 };
 }
@@ -93,12 +99,9 @@ export function barsOption(layout: Layout, palette: Palette): ChartOption {
       interval: 0,
       hideOverlap: false,
       width,
-      // A long label takes a second line before it is cut.
       overflow: 'break' as const,
-      lineOverflow: 'truncate' as const,
       lineHeight: 13,
-      height: 26,
-      formatter: (_: string, index: number) => text(bars[index] as Bar),
+      formatter: (_: string, index: number) => withinTwoLines(text(bars[index] as Bar), width),
       color: (_?: string | number, index = 0) =>
         faded(bars[index]) ? palette.neutral : palette.text,
     },

@@ -107,7 +107,7 @@ export function sharedFrame(
     ),
     range: sharedRange([...bars.flatMap(({ value }) => value), ...userDifferences], false),
     labelWidth: Math.max(80, Math.min(narrow ? 150 : 190, longest * 6.6)),
-    valueWidth: bars.some(({ error }) => error) ? 124 : 62,
+    valueWidth: bars.some(({ error }) => error) ? 128 : 70,
   };
 }
 

@@ -33,7 +33,7 @@ export function SideHeading({ answer, onRemove }: Props) {
   const trained = useIsTrainingRow(side.model, side.position);
   return (
     <div>
-      <Group gap="xs" wrap="nowrap">
+      <Group gap="xs" wrap="nowrap" h={22}>
         {side.tag && <Badge maw="50%">{side.tag}</Badge>}
         <Title order={3} size="h4" flex={1} lineClamp={1}>
           {sideTitle(answer)}
