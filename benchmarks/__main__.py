@@ -6,7 +6,7 @@ import click
 
 from benchmarks.harness import Result
 
-SUITES = ["subgroups", "analysis", "lace", "importing", "server", "quality"]
+SUITES = ["subgroups", "analysis", "lace", "surrogates", "importing", "server", "quality"]
 
 
 def describe(result: Result) -> str:

@@ -41,6 +41,7 @@ VIEWING = re.compile(
     r"get /(datasets|models|searches|summaries|jobs)/.*"
     r"|post /datasets/{dataset_id}/(rows|rows/export|searches|saved-findings)"
     r"|post /models/{model_id}/(predictions|explanations|differences|summaries)"
+    r"|post /models/{model_id}/(lime|lore|counterfactuals|comparisons)"
     r"|post /searches/{search_id}/(patterns|points|subgroup|lattice|corrective-items|export)"
 )
 EDITING = re.compile(r"\w+ /(datasets|models|searches|summaries|jobs)/.*")

@@ -4,7 +4,9 @@ from typing import Any
 
 import click
 
+from whywhere.cli.backup import backup, restore
 from whywhere.cli.explain import explain, summarize
+from whywhere.cli.explain_image import explain_image
 from whywhere.cli.explore import explore
 from whywhere.cli.serve import serve, worker
 from whywhere.cli.train import train
@@ -24,7 +26,21 @@ class Commands(click.Group):
             raise Mistake(str(error)) from None
 
 
-@click.group(cls=Commands, commands=[serve, explore, explain, summarize, train, worker, user])
+@click.group(
+    cls=Commands,
+    commands=[
+        serve,
+        explore,
+        explain,
+        explain_image,
+        summarize,
+        train,
+        worker,
+        user,
+        backup,
+        restore,
+    ],
+)
 @click.version_option(package_name="whywhere")
 def main() -> None:
     """Why did a model predict this row, and where does it behave differently?"""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from whywhere.cli import inputs, output
+from whywhere.cli import inputs, method_output, methods, output
 from whywhere.errors import InputError
 
 if TYPE_CHECKING:
@@ -31,29 +31,29 @@ explainer_options = inputs.bundle(
 @click.command()
 @click.option("--model", "models", type=inputs.model_path, required=True, multiple=True)
 @click.option("--row", help="Its position from 0, or its name in an identifier column.")
-@click.option("--method", type=click.Choice(["lace"]), default="lace", show_default=True)
 @click.option("--for-class", "for_classes", multiple=True, help="Default: the predicted class.")
 @click.option("--set", "edits", multiple=True, metavar="COLUMN=VALUE", help="Change a value first.")
-@click.option("--omit", multiple=True, metavar="COLUMN", help="An attribute of your own rule.")
+@methods.method_options
 @explainer_options
 def explain(**options: Any) -> None:
     """Explain a model's prediction for one row of FILE.
 
-    Repeat --model or --for-class to compare them; JSON then has one explanation a line.
+    Repeat --method to see where the methods agree. Repeat --model or --for-class to compare
+    those; JSON then has one explanation a line.
     """
+    methods.check(options)
     table = inputs.read(options["file"], options)
     row = _row(table, options)
     for path in options["models"]:
         explainer = _explainer(path, table, options)
         for for_class in options["for_classes"] or [None]:
-            result = explainer.lace(row, for_class).to_dict()
-            if omitted := list(options["omit"]):
-                difference = explainer.difference(row, omitted, for_class)
-                result["user_rule"] = {"attributes": omitted, "difference": difference}
-            if options["format"] == "json":
-                output.print_json(result)
+            found = methods.run(explainer, row, for_class, table, options)
+            if options["format"] == "table":
+                method_output.print_results(path, explainer.predict(row).predicted, found)
+            elif len(set(options["methods"])) > 1:
+                output.print_json(found)
             else:
-                _print_explanation(path, result)
+                output.print_json(found["words"] or found[options["methods"][0]])
 
 
 @click.command()
@@ -74,7 +74,11 @@ def summarize(**options: Any) -> None:
         output.say(f"{views['label'] or 'All predictions'}: {views['count']:,} rows")
         for view in ("attribute", "item", "rule"):
             bars = [
-                (_text(bar["pattern"]) or bar["attribute"], bar["difference"], bar["count"])
+                (
+                    method_output.text(bar["pattern"]) or bar["attribute"],
+                    bar["difference"],
+                    bar["count"],
+                )
                 for bar in views[f"{view}s"][:SCREEN_BARS]
             ]
             output.print_frame(pd.DataFrame(bars, columns=[view, "difference", "rows"]))
@@ -118,40 +122,3 @@ def _position(table: pd.DataFrame, row: str) -> int:
         found = f"{len(matches)} rows are named" if matches else "There is no row"
         raise InputError(f"{found} {row!r}. Give a position from 0 to {len(table) - 1}.")
     return matches[0]
-
-
-def _text(pattern: dict[str, str] | None) -> str:
-    from whywhere.patterns.pattern import Pattern
-
-    return str(Pattern(pattern)) if pattern else ""
-
-
-def _print_explanation(model: Path, result: dict[str, Any]) -> None:
-    import pandas as pd
-
-    from whywhere.tables.labels import value_label
-
-    if result["for_class"] is None:
-        output.say(f"{model.name} predicts {result['predicted']:.6g}.")
-    else:
-        explained = (
-            f"The {result['output']} of {result['for_class']} is {result['probability']:.4g}"
-        )
-        output.say(f"{model.name} predicts {result['predicted']}. {explained}.")
-    bars = [
-        (f"{one['attribute']}={value_label(one['value'])}", one["difference"])
-        for one in sorted(result["differences"], key=lambda one: -abs(one["difference"]))
-    ]
-    if own := result.get("user_rule"):
-        bars.append((f"your rule: {', '.join(own['attributes'])}", own["difference"]))
-    output.print_frame(pd.DataFrame(bars, columns=["attribute", "difference"]))
-    rules = [{"rule": _text(rule["pattern"])} | rule for rule in result["rules"]]
-    if len(rules) > 1:
-        rules.append({"rule": "all rules together"} | result["union"])
-    if rules:
-        output.say("")
-        columns = ["rule", "difference", "support", "confidence", "precision"]
-        output.print_frame(pd.DataFrame(rules, columns=columns))
-        output.say(f"K = {result['k']:,} neighbours, ε = {result['approximation']:.4f}")
-    for note in [*result["notes"], ""]:
-        output.say(note)

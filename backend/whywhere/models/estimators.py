@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from whywhere.errors import InputError, ModelError
 from whywhere.models.boosters import as_estimator, has_invented_names
@@ -62,7 +63,10 @@ class Estimator:
         self._named = names is not None
         self._names: list[Any] = list(range(count or 0)) if names is None else list(map(str, names))
         self._feeds = trace_inputs(model, self._names)
-        if not self._named:
+        self._reads_text = hasattr(reader, "build_analyzer")
+        if self._reads_text:
+            count, self._names, self._feeds = 1, [0], [Feed("text")]
+        elif not self._named:
             # Positions count, so the user names even the columns that the model drops.
             self._feeds = [feed or Feed("any") for feed in self._feeds]
         inputs = [
@@ -88,7 +92,14 @@ class Estimator:
         rows = self._as_fitted(frame) if self._feeds else frame
         return call_model(lambda: self._answer(rows))
 
+    def run_images(self, images: NDArray[Any]) -> Floats:
+        """Answer for a stack of images: as rows of pixels, if that is what the model counts."""
+        flat = images[0].size == len(self._names)
+        return call_model(lambda: self._answer(images.reshape(len(images), -1) if flat else images))
+
     def _as_fitted(self, frame: pd.DataFrame) -> Any:
+        if self._reads_text:
+            return frame.iloc[:, 0].astype("str").fillna("").tolist()
         columns = (column for _, column in frame.items())
         arrays = {
             name: np.zeros(len(frame)) if feed is None else feed.convert(next(columns))

@@ -69,8 +69,17 @@ class LoadedModel:
 
     def run(self, frame: pd.DataFrame) -> Floats:
         """Return the outputs for a frame that has one column per input, in order."""
-        request = _as_arrow(frame)
-        size = 8 * len(frame) * self.signature.width
+        return self._ask([_arrow_column(column) for _, column in frame.items()], list(frame))
+
+    def run_images(self, images: NDArray[Any]) -> Floats:
+        """Return the outputs for a stack of images."""
+        tensors = pa.FixedShapeTensorArray.from_numpy_ndarray(np.ascontiguousarray(images))
+        return self._ask([tensors], ["image"])
+
+    def _ask(self, columns: list[Any], names: list[Any]) -> Floats:
+        batch = pa.record_batch(columns, names)
+        request = _serialized(batch)
+        size = 8 * len(batch) * self.signature.width
         with self._lock:
             if not self._close_file.alive:
                 raise ModelError("The model has been closed. Load it again.")
@@ -79,7 +88,7 @@ class LoadedModel:
             reply = self._host.call(request, channel.OUTPUTS, size)
             if len(reply) != size:
                 raise self._host.garbled()
-        return np.frombuffer(reply, dtype="<f8").reshape(len(frame), -1)
+        return np.frombuffer(reply, dtype="<f8").reshape(len(batch), -1)
 
     def close(self) -> None:
         """End the host. That also happens when this object or this process goes away."""
@@ -147,8 +156,7 @@ def load_model(
         raise ModelError(f"Cannot load {name!r}. {error}", code=error.code) from None
 
 
-def _as_arrow(frame: pd.DataFrame) -> Any:
-    batch = pa.record_batch([_arrow_column(column) for _, column in frame.items()], list(frame))
+def _serialized(batch: Any) -> Any:
     sink = pa.BufferOutputStream()
     with pa.ipc.new_stream(sink, batch.schema) as writer:
         writer.write_batch(batch)

@@ -86,6 +86,8 @@ def match(
     mapping = Mapping(signature.task, by_position=not signature.named)
     inputs = signature.inputs or [Input(name) for name in chosen or others]
     names = [one.name for one in inputs]
+    if inputs and inputs[0].kind == "text":
+        others = [name for name in others if column_kind(table[name]) == "text"] or others
     columns = _columns(names, table, others, chosen, mapping)
     mapping.inputs = [InputMatch(*pair) for pair in zip(names, columns, strict=True)]
     fitted = not isinstance(predictor, Function)

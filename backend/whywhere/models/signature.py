@@ -19,8 +19,9 @@ Scalar = bool | int | float | str | None
 # encoded:     plain values, which an encoder looks up among its categories.
 # categorical: a pandas `category` column, as XGBoost and LightGBM take.
 # mixed:       text becomes a `category` column and numbers stay numbers.
+# text:        free text, which a vectorizer takes as a list instead of a column.
 # any:         whatever the table holds, because the step that reads it is opaque.
-InputKind = Literal["number", "encoded", "categorical", "mixed", "any"]
+InputKind = Literal["number", "encoded", "categorical", "mixed", "text", "any"]
 
 
 class ModelStoppedError(ModelError):

@@ -17,6 +17,7 @@ from whywhere.web.routes import (
     explanations,
     health,
     jobs,
+    methods,
     models,
     oidc,
     projects,
@@ -41,6 +42,7 @@ RESOURCES = (
     rows,
     models,
     explanations,
+    methods,
     searches,
     jobs,
 )

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, BinaryIO
 
-from whywhere.errors import InputError
+from whywhere.errors import InputError, ModelError
 from whywhere.models.host import channel, guard
 
 
@@ -53,9 +53,14 @@ class _Host:
     def run(self, request: bytes) -> bytes:
         import pyarrow as pa
 
-        rows = pa.ipc.open_stream(request).read_next_batch().to_pandas(use_threads=False)
-        outputs = self._model.run(rows)
-        self._model.signature.check_shape(outputs, len(rows))
+        batch = pa.ipc.open_stream(request).read_next_batch()
+        if not isinstance(batch.schema.types[0], pa.FixedShapeTensorType):
+            outputs = self._model.run(batch.to_pandas(use_threads=False))
+        elif hasattr(self._model, "run_images"):
+            outputs = self._model.run_images(batch[0].to_numpy_ndarray().copy())
+        else:
+            raise ModelError("This model takes the rows of a table, not images.")
+        self._model.signature.check_shape(outputs, len(batch))
         return outputs.astype("<f8", copy=False).tobytes()
 
 

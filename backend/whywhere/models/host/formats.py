@@ -152,9 +152,11 @@ def _read_lightgbm(file: BinaryIO) -> Predictor:
 
 
 def _read_onnx(file: BinaryIO) -> Predictor:
+    from whywhere.models.host.onnx_images import OnnxImageModel, takes_images
     from whywhere.models.host.onnx_model import OnnxModel
 
-    return OnnxModel(file.read())
+    content = file.read()
+    return OnnxImageModel(content) if takes_images(content) else OnnxModel(content)
 
 
 # joblib's reader takes plain pickles too, whoever wrote them.
@@ -169,5 +171,5 @@ _FORMATS = (
     Format("skops", rb"PK\x03\x04", "skops.io", _read_skops),
     Format("xgboost", rb'\{(\s*"|L\x00{7}\x07)learner', "xgboost", _read_xgboost),
     Format("lightgbm", rb"tree\r?\nversion=", "lightgbm", _read_lightgbm),
-    Format("onnx", rb"\x08[\x03-\x1f]", "whywhere.models.host.onnx_model", _read_onnx),
+    Format("onnx", rb"\x08[\x03-\x1f]", "whywhere.models.host.onnx_images", _read_onnx),
 )

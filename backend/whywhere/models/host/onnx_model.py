@@ -33,11 +33,7 @@ class OnnxModel:
         }
         self._classes = _classes(graph, constants)
         _skip_zipmap(graph)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # Sums in a fixed order.
-        self._session = onnxruntime.InferenceSession(
-            model.SerializeToString(), options, providers=["CPUExecutionProvider"]
-        )
+        self._session = session_of(model.SerializeToString())
         self._inputs = self._session.get_inputs()
         widths = [_width(one) for one in self._inputs]
         known = _categories(
@@ -94,6 +90,12 @@ class OnnxModel:
         if self._labels_only and self._classes:
             return answer == np.array(self._classes)
         return both_classes(answer) if self._classes and answer.shape[1] == 1 else answer
+
+
+def session_of(content: bytes) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # Sums in a fixed order.
+    return onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
 
 
 def _is_text(tensor: Any) -> bool:

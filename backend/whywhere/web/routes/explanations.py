@@ -20,7 +20,7 @@ from whywhere.workspace.store import Store
 blueprint = APIBlueprint("explanations", __name__)
 
 
-def _subject(model_id: int) -> tuple[Store, Dataset, Model]:
+def subject_of(model_id: int) -> tuple[Store, Dataset, Model]:
     model = store().require(Model, model_id)
     return store(), store().require(Dataset, model.dataset_id), model
 
@@ -31,7 +31,7 @@ def _subject(model_id: int) -> tuple[Store, Dataset, Model]:
 @allow("viewer")
 def predict_row(model_id: int, body: RowChoice) -> dict[str, Any]:
     """Predict one row."""
-    subject = _subject(model_id)
+    subject = subject_of(model_id)
     found = explainer_of(*subject).predict(row_of(*subject, body))
     predicted = value_label(found.predicted) if len(found.probabilities) else found.predicted
     return {"predicted": predicted, "probabilities": plain(found.probabilities.to_dict())}
@@ -43,7 +43,7 @@ def predict_row(model_id: int, body: RowChoice) -> dict[str, Any]:
 @allow("viewer")
 def explain_row(model_id: int, body: shapes.ExplanationRequest) -> dict[str, Any]:
     """Explain one row with LACE."""
-    return explain(*_subject(model_id), body, body.for_class)
+    return explain(*subject_of(model_id), body, body.for_class)
 
 
 @blueprint.post("/models/<int:model_id>/differences")
@@ -52,7 +52,7 @@ def explain_row(model_id: int, body: shapes.ExplanationRequest) -> dict[str, Any
 @allow("viewer")
 def measure_difference(model_id: int, body: shapes.DifferenceRequest) -> shapes.Difference:
     """Give the joint prediction difference of some attributes: a user rule."""
-    subject = _subject(model_id)
+    subject = subject_of(model_id)
     row = row_of(*subject, body)
     difference = explainer_of(*subject).difference(row, body.attributes, body.for_class)
     return shapes.Difference(difference=difference)
@@ -64,14 +64,14 @@ def measure_difference(model_id: int, body: shapes.DifferenceRequest) -> shapes.
 @allow("viewer")
 def start_summary(model_id: int, body: shapes.SummaryRequest) -> Started:
     """Explain many rows, and average the explanations per class."""
-    return started(summaries.start(*_subject(model_id), body.rows, by=caller_id()))
+    return started(summaries.start(*subject_of(model_id), body.rows, by=caller_id()))
 
 
 @blueprint.get("/models/<int:model_id>/summaries")
 @blueprint.output(list_of(shapes.SummaryCard))
 def list_summaries(model_id: int) -> Sequence[Summary]:
     """List the summaries that hold under the model's present settings, largest first."""
-    return summaries.current(*_subject(model_id))
+    return summaries.current(*subject_of(model_id))
 
 
 @blueprint.get("/summaries/<int:summary_id>")

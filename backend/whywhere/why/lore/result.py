@@ -36,7 +36,7 @@ class LoreRule:
 class CounterfactualRule(LoreRule):
     """A path to another class. The row meets all of its conditions but the `changes`.
 
-    With the values in `example`, the nearest that meet them, the model gives the row that class.
+    With the values in `example`, which meet them, the model gives the row that class.
     `precision` is the share of the values tried within the conditions that do so too.
     """
 

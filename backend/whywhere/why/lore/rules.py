@@ -8,6 +8,7 @@ import numpy as np
 from whywhere.patterns.pattern import Pattern
 from whywhere.why.axes import axes_of
 from whywhere.why.columns import Flags, Ints
+from whywhere.why.distance import gower
 from whywhere.why.hybrids import Hybrids
 from whywhere.why.lore.genetic import breed
 from whywhere.why.lore.result import GOOD_FIDELITY, CounterfactualRule, Lore, LoreRule
@@ -18,7 +19,9 @@ NUMBERS, CATEGORIES = 256, 64
 HELD_OUT_SHARE, FEWEST_TO_HOLD_OUT = 0.2, 500
 # Rows that were bred and then lost still tell the tree where the classes end.
 ANCESTOR_WEIGHT = 0.3
-MOST_RULES, LEAST_PRECISION = 4, 0.75
+MOST_RULES = 4
+# The precision asked of a counterfactual rule, and what will do if no rule has that.
+PRECISIONS = (0.75, 0.5)
 _LEAVES_TRIED, _ROWS_PER_LEAF = 40, 32
 
 
@@ -70,21 +73,20 @@ class LoreSearch:
         """Move the row into each leaf, and keep the nearest in which the model agrees."""
         tried = sorted(leaves, key=lambda leaf: (len(leaves[leaf]), -leaf.rows))[:_LEAVES_TRIED]
         blocks = [self._moved(leaf, leaves[leaf]) for leaf in tried]
-        rules: dict[tuple[int, ...], CounterfactualRule] = {}
+        rules = []
         for leaf, block, outputs in zip(tried, blocks, self._hybrids.outputs(blocks), strict=True):
             unmet, agrees = leaves[leaf], self._outcome.labels(outputs) == leaf.label
-            if any(len(rule.changes) < len(unmet) for rule in rules.values()):
-                break
-            if agrees[0] and agrees.mean() >= LEAST_PRECISION:
+            if agrees.any():
+                nearest = block[agrees.argmax()]
                 rule = CounterfactualRule(
                     pattern=self._pattern(leaf, leaf.allowed),
                     predicted=self._class(leaf.label),
                     precision=float(agrees.mean()),
                     changes=self._pattern(leaf, unmet),
-                    example={self._axes[a].name: self._axes[a].value(block[0, a]) for a in unmet},
+                    example={self._axes[a].name: self._axes[a].value(nearest[a]) for a in unmet},
                 )
-                rules.setdefault((leaf.label, *unmet), rule)
-        return list(rules.values())[:MOST_RULES]
+                rules.append(rule)
+        return _fewest_changes(rules)
 
     def _moved(self, leaf: Leaf, unmet: list[int]) -> Ints:
         """Return copies of the row that meet a leaf's conditions, the nearest first."""
@@ -94,6 +96,7 @@ class LoreSearch:
             axis = axis.only(np.isin(axis.codes, self._codes(leaf, attribute)))
             block[:, attribute] = np.resize(self._random.permutation(axis.codes), len(block))
             block[0, attribute] = axis.codes[axis.gaps.argmin()]
+        block[1:] = block[1:][gower(self._hybrids.cells, block[1:].T).argsort(kind="stable")]
         return block
 
     def _codes(self, leaf: Leaf, attribute: int) -> Ints:
@@ -122,3 +125,15 @@ class LoreSearch:
             return self._hybrids.background.model.classes[label]
         side = "within" if label == outcome.label else "not within"
         return f"{side} {outcome.near:.3g} of {outcome.value:.6g}"
+
+
+def _fewest_changes(rules: list[CounterfactualRule]) -> list[CounterfactualRule]:
+    """Return the precise rules with the fewest changes, one for each set of attributes."""
+    for least in PRECISIONS:
+        if precise := [rule for rule in rules if rule.precision >= least]:
+            best: dict[tuple[Any, ...], CounterfactualRule] = {}
+            for rule in precise:
+                if len(rule.changes) == len(precise[0].changes):
+                    best.setdefault((rule.predicted, *rule.changes), rule)
+            return list(best.values())[:MOST_RULES]
+    return []

@@ -7,7 +7,7 @@ import numpy as np
 from whywhere.tables.labels import MISSING, value_label
 from whywhere.why.axes import Axis
 from whywhere.why.columns import MISSING_CODE, Flags, Ints
-from whywhere.why.intervals import _roundest
+from whywhere.why.intervals import roundest
 
 
 def condition_label(axis: Axis, values: Ints, allowed: Flags) -> str:
@@ -40,4 +40,4 @@ def _end(axis: Axis, below: int, above: int) -> str:
     low, high = axis.value(below), axis.value(above)
     if axis.cell.column.holds_dates or not math.isfinite(float(high) - float(low)):
         return value_label(low)
-    return value_label(_roundest(float(value_label(low)), float(value_label(high))))
+    return value_label(roundest(float(value_label(low)), float(value_label(high))))
