@@ -8,7 +8,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import select, text
 
 from whywhere import InputError
-from whywhere.workspace import database, jobs
+from whywhere.workspace import database, jobs, pool
 from whywhere.workspace.cache import Cache
 from whywhere.workspace.records import Base, Job, LooseFolder, Upload
 from whywhere.workspace.settings import Settings
@@ -115,3 +115,23 @@ def test_processes_that_start_together_migrate_once(tmp_path, new_database):
         list(processes.map(database.prepare, [settings] * 3))
     with database.exclusively(settings) as connection:
         assert len(connection.execute(text("SELECT * FROM alembic_version")).all()) == 1
+
+
+def test_a_folder_that_was_swept_is_never_published(store):
+    with store.new_folder() as folder:
+        sealed = store.seal(Upload(name="swept"), folder)
+        store.sweep(LooseFolder.name == folder.name)
+        with pytest.raises(InputError, match="interrupted"), store.transaction() as session:
+            publish(session, sealed)
+    assert store.all(select(Upload)) == []
+
+
+def test_a_pool_that_wakes_late_leaves_the_next_attempt_alone(store, submit):
+    submit()
+    stale = jobs.claim(store)
+    jobs.release(store, stale)
+    current = jobs.claim(store)
+    with store.new_folder(current.id) as folder:
+        pool._take_back(store, stale, blame=True)
+        assert folder.exists()
+    assert store.require(Job, current.id).status == "running"

@@ -23,6 +23,8 @@ class QueueCollector(Collector):
         for status, count in jobs.counts(self._store).items():
             counts.add_metric([status], count)
         yield counts
+        waited = jobs.longest_wait(self._store).total_seconds()
+        yield GaugeMetricFamily("whywhere_queue_seconds", "Age of the oldest queued job.", waited)
 
 
 def register(app: APIFlask, store: Store) -> None:

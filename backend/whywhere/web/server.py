@@ -13,6 +13,7 @@ from urllib.parse import urlencode
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
 
 from whywhere.errors import InputError
 from whywhere.web.app import create_app
@@ -53,13 +54,32 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
         return create_app(Store(self.settings))
 
 
+class Supervisor(Arbiter):  # type: ignore[misc]
+    """Keeps the pool of job workers running, as gunicorn does its own worker."""
+
+    pool: subprocess.Popen[bytes] | None = None
+
+    def manage_workers(self) -> None:
+        super().manage_workers()
+        if self.app.settings.workers and (self.pool is None or self.pool.poll() is not None):
+            self.pool = _start_pool(self.app.settings)
+
+    def stop(self, graceful: bool = True) -> None:
+        if self.pool:
+            self.pool.terminate()
+        super().stop(graceful)
+        if self.pool:
+            self.pool.wait()
+
+
 def serve(settings: Settings, *, announce: Callable[[str], None], open_browser: bool) -> None:
     """Serve until interrupted. `announce` is given each line for the person who started it."""
     listener = _listen(settings)
     store = open_store(settings)
     token = None if store.has_accounts() else settings.token or secrets.token_urlsafe(32)
-    settings = settings.model_copy(update={"token": token, "accounts": token is None})
+    settings = store.settings.model_copy(update={"token": token})
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
+    host = "localhost" if host in ("0.0.0.0", "[::]") else host
     root = (settings.public_url or f"http://{host}:{listener.getsockname()[1]}").rstrip("/")
     link = f"{root}/?{urlencode({'token': token})}" if token else f"{root}/"
     greeting = f"whywhere keeps its data in {settings.data_dir}. Stop it with Ctrl-C."
@@ -68,7 +88,6 @@ def serve(settings: Settings, *, announce: Callable[[str], None], open_browser: 
         link = root + users.invite(store, None, by=None)
     # Gunicorn forks, and a connection must not be shared.
     store.engine.dispose()
-    pool = _start_pool(settings) if settings.workers else None
 
     def when_ready(arbiter: object) -> None:
         logs.configure(settings, take_over="gunicorn.error")
@@ -76,13 +95,8 @@ def serve(settings: Settings, *, announce: Callable[[str], None], open_browser: 
         if open_browser and token:
             _open(link, settings)
 
-    def on_exit(_arbiter: object) -> None:
-        if pool:
-            pool.terminate()
-            pool.wait()
-
-    hooks = {"when_ready": when_ready, "on_exit": on_exit}
-    Gunicorn(settings, OPTIONS | hooks | {"bind": f"fd://{listener.detach()}"}).run()
+    options = OPTIONS | {"when_ready": when_ready, "bind": f"fd://{listener.detach()}"}
+    Supervisor(Gunicorn(settings, options)).run()
 
 
 def _listen(settings: Settings) -> socket.socket:

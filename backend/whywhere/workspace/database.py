@@ -14,7 +14,8 @@ from whywhere.errors import InputError
 from whywhere.workspace.settings import Settings
 
 MIGRATIONS = Path(__file__).with_name("migrations")
-_MIGRATION_LOCK = int.from_bytes(b"whywhere")
+MIGRATION_LOCK = "migration.lock"
+_ADVISORY_LOCK = int.from_bytes(b"whywhere")
 
 
 def connect(settings: Settings) -> Engine:
@@ -57,9 +58,9 @@ def exclusively(settings: Settings) -> Iterator[Connection]:
         connection = engine.connect()
     except OperationalError as error:
         raise InputError(f"Cannot reach the database: {error.orig}") from None
-    with connection, (settings.data_dir / "migration.lock").open("w") as lock:
+    with connection, (settings.data_dir / MIGRATION_LOCK).open("w") as lock:
         if settings.database_url:
-            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
         else:
             # A change of journal mode fails, where other statements would wait for their turn.
             fcntl.flock(lock, fcntl.LOCK_EX)
@@ -70,9 +71,10 @@ def exclusively(settings: Settings) -> Iterator[Connection]:
             connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
             # The driver would leave schema changes outside any transaction.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
+        # Not returned to the pool, so it is closed however the block ends.
+        connection.detach()
         yield connection
         connection.commit()
-    engine.dispose()
 
 
 def migrate(connection: Connection, revision: str = "head") -> None:

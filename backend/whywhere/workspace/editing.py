@@ -6,10 +6,10 @@ from typing import Any
 from sqlalchemy import func, select
 
 from whywhere.errors import InputError
-from whywhere.workspace import explanations, predictors
+from whywhere.workspace import explanations, jobs, predictors
 from whywhere.workspace.datasets import meaning_of, require_class
 from whywhere.workspace.options import Setup
-from whywhere.workspace.records import Dataset, Explanation, Filed, Model, Search
+from whywhere.workspace.records import Dataset, Explanation, Filed, Job, Model, Search
 from whywhere.workspace.store import ConflictError, Store
 from whywhere.workspace.team import audit
 
@@ -84,6 +84,8 @@ def delete(store: Store, record: Dataset | Model, *, by: int | None) -> None:
         )
     dataset = record if isinstance(record, Dataset) else store.require(Dataset, record.dataset_id)
     action = "deleted dataset" if record is dataset else "deleted model"
+    # A result that arrived after the listing would lose its record and leave its files behind.
+    jobs.cancel_all(store, (Job.dataset_id if record is dataset else Job.model_id) == record.id)
     store.remove(
         *_owned(store, record), noting=audit.entry(by, action, record.name, dataset.project_id)
     )

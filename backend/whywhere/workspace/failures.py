@@ -4,7 +4,8 @@ import errno
 import sqlite3
 from typing import Any
 
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import IntegrityError, NoResultFound, OperationalError
+from sqlalchemy.orm.exc import StaleDataError
 
 from whywhere.errors import InputError
 from whywhere.workspace.logs import log
@@ -20,6 +21,9 @@ def describe(error: Exception) -> dict[str, Any]:
     if _disk_is_full(error):
         message = "The server's disk is full, so nothing was stored. Free some space and try again."
         return {"code": "disk_full", "message": message}
+    if isinstance(error, IntegrityError | NoResultFound | StaleDataError):
+        log.warning("Two changes met", exc_info=error)
+        return {"code": "conflict", "message": "It was changed or deleted just now. Try again."}
     if isinstance(error, OperationalError):
         log.error("The database is unavailable", exc_info=error)
         return {"code": "unavailable", "message": "The database is unavailable. Try again shortly."}

@@ -65,10 +65,12 @@ def unfinished(store: Store, dataset_id: int) -> Sequence[Job]:
 
 def cancel(store: Store, job: Job) -> Job:
     """Mark a job as cancelled. The pool then kills the worker that has it."""
-    _update(
-        store, (Job.id == job.id) & UNFINISHED, status="cancelled", message="Cancelled", key=None
-    )
+    cancel_all(store, Job.id == job.id)
     return store.require(Job, job.id)
+
+
+def cancel_all(store: Store, which: ColumnElement[bool]) -> None:
+    _update(store, which & UNFINISHED, status="cancelled", message="Cancelled", key=None)
 
 
 def counts(store: Store) -> dict[str, int]:
@@ -77,10 +79,16 @@ def counts(store: Store) -> dict[str, int]:
     return {"queued": 0, "running": 0} | {row[0]: row[1] for row in found}
 
 
+def longest_wait(store: Store) -> timedelta:
+    """How long ago the oldest queued job was submitted."""
+    oldest = store.all(select(func.min(Job.created)).where(Job.status == "queued"))[0]
+    return now() - oldest if oldest else timedelta()
+
+
 def claim(store: Store) -> Job | None:
     """Take the oldest job of the user served longest ago who has not had their fill."""
     queued = select(Job.id).where(Job.status == "queued").limit(1)
-    # Look first: an idle pool should not take SQLite's write lock many times a second.
+    # Look first: a waiting pool should not take SQLite's write lock many times a second.
     if not store.all(queued):
         return None
     other = aliased(Job)
@@ -90,6 +98,8 @@ def claim(store: Store) -> Job | None:
     # By default one worker is always left for somebody else.
     fill = store.settings.jobs_per_user or max(1, store.settings.workers - 1)
     first = queued.where(or_(Job.user_id.is_(None), running < fill))
+    if not store.all(first):
+        return None
     first = first.order_by(served.nulls_first(), Job.id)
     return _update(
         store,
@@ -119,7 +129,8 @@ def release(store: Store, job: Job, *, blame: bool = True) -> None:
     """Queue a job again after its worker has ended, unless it keeps killing workers."""
     if blame and job.attempt >= MAX_ATTEMPTS:
         reason = (
-            f"Its worker died {MAX_ATTEMPTS} times. The job may need more memory than there is."
+            f"Its worker died {MAX_ATTEMPTS} times. The job may need more memory or disk space "
+            "than there is."
         )
         fail(store, job, {"code": "worker_died", "message": reason})
     else:

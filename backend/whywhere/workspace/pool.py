@@ -13,8 +13,9 @@ from multiprocessing.connection import wait
 from threading import Event
 
 from sqlalchemy import delete, select
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import SQLAlchemyError
 
+from whywhere.errors import InputError
 from whywhere.workspace import jobs, logs, worker
 from whywhere.workspace.logs import log
 from whywhere.workspace.records import Job, LooseFolder, Upload, now
@@ -68,14 +69,17 @@ class Slot:
     def stop(self, *, blame: bool) -> None:
         self.process.kill()
         self.process.join()
+        self.pipe.close()
         job, self.job = self.job, None
         if job:
             _take_back(self.store, job, blame=blame)
 
 
 def _take_back(store: Store, job: Job, *, blame: bool) -> None:
+    # After a stall, another pool may be writing the job's folders by now.
+    retried = select(Job.id).where(Job.id == job.id, Job.attempt > job.attempt).exists()
+    theirs = store.all(select(LooseFolder.name).where(LooseFolder.job_id == job.id, ~retried))
     # Release first: the old worker, if it still lives, can then publish nothing that is swept.
-    theirs = store.all(select(LooseFolder.name).where(LooseFolder.job_id == job.id))
     jobs.release(store, job, blame=blame)
     store.sweep(LooseFolder.name.in_(theirs))
 
@@ -96,6 +100,8 @@ def _upkeep(store: Store, slots: list[Slot]) -> None:
 
 def run_pool(store: Store, *, parent: int | None = None) -> None:
     """Run jobs until told to stop, or until `parent` ends. Then give them a moment to finish."""
+    if not store.settings.workers:
+        raise InputError("WHYWHERE_WORKERS is 0, so no job would run. Give --workers.")
     stopping = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
@@ -115,7 +121,7 @@ def run_pool(store: Store, *, parent: int | None = None) -> None:
                 if time.monotonic() > next_upkeep:
                     _upkeep(store, slots)
                     next_upkeep = time.monotonic() + UPKEEP_SECONDS
-            except OperationalError:
+            except SQLAlchemyError:
                 log.warning("The database is unavailable", exc_info=True)
                 time.sleep(1)
             wait([slot.pipe for slot in slots], POLL_SECONDS)

@@ -5,10 +5,11 @@ that owns the folder and strikes it from the list; deleting does the reverse. Wh
 leaves behind is still on the list, and is swept away.
 """
 
+import fcntl
 import os
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 from threading import BoundedSemaphore
@@ -31,6 +32,8 @@ T = TypeVar("T")
 
 # Longer than any write takes.
 LOOSE_FOR = timedelta(days=1)
+BACKUP_LOCK = "backup.lock"
+FILES = "files"
 
 
 class NotFoundError(InputError):
@@ -87,7 +90,7 @@ class Store:
         return current
 
     def path(self, folder: str) -> Path:
-        return self.settings.data_dir / "files" / folder
+        return self.settings.data_dir / FILES / folder
 
     @contextmanager
     def new_folder(self, job_id: int | None = None) -> Iterator[Path]:
@@ -104,12 +107,7 @@ class Store:
     def seal(self, record: F, folder: Path) -> F:
         """Flush a folder's files to the disk, and make them the record's."""
         files = list(folder.iterdir())
-        for path in [*files, folder, folder.parent]:
-            descriptor = os.open(path, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+        flush(*files, folder, folder.parent)
         record.folder, record.bytes = folder.name, sum(path.stat().st_size for path in files)
         return record
 
@@ -120,34 +118,64 @@ class Store:
                 discard(session, record)
             if noting:
                 session.add(noting)
-        self.sweep(LooseFolder.expires <= now())
+        self.sweep_deleted()
 
     def forget(self) -> None:
         """Drop what is held in memory: a mapped file keeps its space on the disk."""
         for cache in (self.tables, self.hosts, self.results, self.derived):
             cache.clear()
 
+    @contextmanager
+    def keeping_files(self) -> Iterator[None]:
+        """Put off the removal of deleted records' files, in every process."""
+        with (self.settings.data_dir / BACKUP_LOCK).open("a+") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+    def sweep_deleted(self) -> None:
+        with (self.settings.data_dir / BACKUP_LOCK).open("a+") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return  # The pool sweeps once the backup is done.
+            self.sweep(LooseFolder.expires <= now())
+
     def sweep(self, which: ColumnElement[bool]) -> None:
         for name in self.all(select(LooseFolder.name).where(which)):
-            with suppress(FileNotFoundError):
-                shutil.rmtree(self.path(name))
-            with self.transaction() as session:
-                session.execute(delete(LooseFolder).where(LooseFolder.name == name))
+            # Another process may be sweeping too. What stays on the disk stays on the list.
+            shutil.rmtree(self.path(name), ignore_errors=True)
+            if not self.path(name).exists():
+                with self.transaction() as session:
+                    session.execute(delete(LooseFolder).where(LooseFolder.name == name))
 
 
 def open_store(settings: Settings) -> Store:
     """Get a process ready to use the workspace, making or migrating it as needed."""
-    logs.configure(settings)
     os.umask(0o077)
     prepare(settings)
-    return Store(settings)
+    store = Store(settings)
+    store.settings = settings.model_copy(update={"accounts": store.has_accounts()})
+    logs.configure(store.settings)
+    return store
+
+
+def flush(*paths: Path) -> None:
+    """Make files, or the entries of directories, outlast a power cut."""
+    for path in paths:
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def publish(session: Session, record: R) -> R:
     """Add a record, sealed if it has files, and give it its id."""
     session.add(record)
     if isinstance(record, Filed):
-        session.execute(delete(LooseFolder).where(LooseFolder.name == record.folder))
+        intact = (LooseFolder.name == record.folder) & (LooseFolder.expires > now())
+        if not session.scalar(delete(LooseFolder).where(intact).returning(LooseFolder.name)):
+            raise ConflictError("This was interrupted for too long to be stored. Try again.")
     session.flush()
     return record
 

@@ -4,8 +4,11 @@ import multiprocessing
 import os
 import signal
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from threading import Thread
+
+from sqlalchemy.exc import SQLAlchemyError
 
 from whywhere.where.warmup import warm_up
 from whywhere.workspace import attaching, failures, importing, jobs, logs, searches, summaries
@@ -30,7 +33,10 @@ def run_job(store: Store, job: Job) -> None:
     except jobs.JobLostError:
         pass
     except Exception as error:  # noqa: BLE001 - whatever went wrong, the job must end
-        jobs.fail(store, job, failures.describe(error))
+        # A job that is left running falls silent, and is tried again.
+        if (problem := failures.describe(error))["code"] != "unavailable":
+            with suppress(SQLAlchemyError):
+                jobs.fail(store, job, problem)
     finally:
         # An idle worker should hold no model's memory, nor the file of one that gets deleted.
         store.hosts.clear()
