@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
 
@@ -28,6 +28,7 @@ class CodedColumn:
 
     With `cuts`, the labels are the intervals from low to high. `MISSING` is a label like any
     other, present only if some row has it. `period` is the pandas period that dates fall into.
+    `unions` names further items, each of which covers several labels.
     """
 
     name: str
@@ -35,6 +36,7 @@ class CodedColumn:
     labels: list[str]
     cuts: list[float] | None = None
     period: str | None = None
+    unions: dict[str, list[str]] = field(default_factory=dict)
 
     def code_of(self, value: Any) -> int:
         """Return the code of a raw value, or -1 if it has no label here."""
@@ -69,7 +71,7 @@ def default_cuts(column: pd.Series) -> list[float] | None:
     """
     if not holds_numbers(column):
         return None
-    numbers = _numbers(column)
+    numbers = floats_of(column)
     ordered = np.sort(numbers[np.isfinite(numbers)])
     if np.count_nonzero(ordered[1:] != ordered[:-1]) < FEW_VALUES:
         return None
@@ -78,16 +80,16 @@ def default_cuts(column: pd.Series) -> list[float] | None:
         value = ordered[math.ceil(len(ordered) * quarter / 4) - 1]
         start, stop = ordered.searchsorted(value), ordered.searchsorted(value, "right")
         if stop - start > len(ordered) / 4:
-            cuts |= {_round_cut(ordered, end, slack=0) for end in (start, stop) if end}
+            cuts |= {round_cut(ordered, end, slack=0) for end in (start, stop) if end}
         else:
-            cuts.add(_round_cut(ordered, stop, slack=int(ROUNDING_SHARE * len(ordered))))
+            cuts.add(round_cut(ordered, stop, slack=int(ROUNDING_SHARE * len(ordered))))
     candidates = sorted(cuts)
     rows_below = ordered.searchsorted(np.array(candidates, ordered.dtype), "right")
     distinct = dict(zip(rows_below.tolist(), candidates, strict=True))
     return sorted(cut for below, cut in distinct.items() if 0 < below < len(ordered))
 
 
-def _round_cut(ordered: NDArray[Any], below: int, *, slack: int) -> float:
+def round_cut(ordered: NDArray[Any], below: int, *, slack: int) -> float:
     """Find a short number with `below` of the values at or under it, give or take `slack`."""
     value = ordered[below - 1]
     for digits in range(3, 17):
@@ -97,7 +99,7 @@ def _round_cut(ordered: NDArray[Any], below: int, *, slack: int) -> float:
     return float(value)
 
 
-def _numbers(column: pd.Series) -> NDArray[Any]:
+def floats_of(column: pd.Series) -> NDArray[Any]:
     # A float32 that prints as 0.1 is above the float64 0.1, so it is compared in its own type.
     single = column.dtype.kind == "f" and getattr(column.dtype, "itemsize", 8) == 4
     return column.to_numpy(np.float32 if single else np.float64, na_value=np.nan)
@@ -130,11 +132,11 @@ def code_column(column: pd.Series, cuts: Sequence[float] | None = None) -> Coded
     name = str(column.name)
     cuts = default_cuts(column) if cuts is None else cuts
     if cuts:
-        return _code_numbers(name, _numbers(column), [float(cut) for cut in cuts])
+        return code_numbers(name, floats_of(column), [float(cut) for cut in cuts])
     return code_values(name, *factorize(column))
 
 
-def _code_numbers(name: str, numbers: NDArray[Any], cuts: list[float]) -> CodedColumn:
+def code_numbers(name: str, numbers: NDArray[Any], cuts: list[float]) -> CodedColumn:
     labels = [interval_label(*ends) for ends in zip([None, *cuts], [*cuts, None], strict=True)]
     codes = np.zeros(len(numbers), _code_type(len(labels)))
     for cut in cuts:
@@ -146,12 +148,14 @@ def _code_numbers(name: str, numbers: NDArray[Any], cuts: list[float]) -> CodedC
     return CodedColumn(name, codes, labels, cuts)
 
 
-def code_values(name: str, codes: NDArray[Any], values: pd.Index) -> CodedColumn:
+def code_values(
+    name: str, codes: NDArray[Any], values: pd.Index, period: str | None = None
+) -> CodedColumn:
     """Code a column that `factorize` has already been through."""
-    period = None
     if values.inferred_type in ("datetime64", "date"):
         dates = pd.DatetimeIndex(values).tz_localize(None)
-        period = next((p for p in "DMQ" if dates.to_period(p).nunique() <= MAX_PERIODS), "Y")
+        fitting = (p for p in "DMQ" if dates.to_period(p).nunique() <= MAX_PERIODS)
+        period = period or next(fitting, "Y")
         texts = dates.to_period(period).astype(str).tolist()
     else:
         texts = [value_label(value) for value in values.to_numpy()]

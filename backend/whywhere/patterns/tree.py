@@ -70,11 +70,18 @@ class PatternTree:
 
     def containing(self, items: list[int]) -> NDArray[np.bool_]:
         """Mark the patterns that have all of these items."""
+        return np.asarray(self._hits(items) == len(items))
+
+    def within(self, items: list[int]) -> NDArray[np.bool_]:
+        """Mark the patterns that have no items but these."""
+        return np.asarray(self._hits(items) == self.length)
+
+    def _hits(self, items: list[int]) -> NDArray[np.uint8]:
         wanted = np.zeros(np.max(items, initial=0) + 2, np.uint8)
         wanted[items] = 1
         hits = np.zeros(len(self), np.uint8)
         _count_hits(self.parent, self.item, wanted, hits)
-        return np.asarray(hits == len(items))
+        return hits
 
 
 @kernel

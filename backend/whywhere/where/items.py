@@ -1,8 +1,9 @@
 """The attributes of a search, their frequent items, and the rows of each."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,14 @@ from numpy.typing import NDArray
 from whywhere.errors import InputError
 from whywhere.models.predictions import Aligned, listed
 from whywhere.patterns.bins import CodedColumn, code_column, code_values, unboxed
-from whywhere.patterns.bitsets import Words
+from whywhere.patterns.bitsets import Words, pack
 from whywhere.patterns.layout import Layout
 from whywhere.patterns.pattern import Pattern
 from whywhere.patterns.text import factorize_quickly
 from whywhere.patterns.threads import in_threads
 from whywhere.tables.kinds import (
     column_kind,
+    factorize,
     holds_numbers,
     require_column,
     set_aside_reason,
@@ -30,18 +32,23 @@ PACK_ALL = 24
 # On shorter tables the work on a column is mostly Python's, which threads do not speed up.
 WORTH_THREADS = 20_000
 
+#: A position in the explored table, or any row's values by column.
+AnyRow = int | Mapping[str, Any] | pd.Series
+
 
 @dataclass(frozen=True, eq=False)
 class Items:
     """Item ``i`` is ``pairs[i]``, an attribute and a label, with the rows ``bits[i]``.
 
     The rarest comes first. `cuts` has every attribute, in the table's order; an attribute that is
-    not cut has an empty list.
+    not cut has an empty list. `periods` and `unions` are those of `CodedColumn`, by attribute.
     """
 
     cuts: dict[str, list[float]]
     pairs: list[tuple[str, str]]
     bits: Words
+    periods: dict[str, str]
+    unions: dict[str, dict[str, list[str]]]
 
     @cached_property
     def index(self) -> dict[tuple[str, str], int]:
@@ -78,8 +85,8 @@ class Items:
             for path in self.in_column_order(paths).tolist()
         ]
 
-    def resolve(self, given: object, table: pd.DataFrame, layout: Layout) -> tuple[Pattern, Words]:
-        """Check a user's pattern, and return it with a bitset for each item, frequent or not."""
+    def checked(self, given: object, table: pd.DataFrame) -> Pattern:
+        """Return a user's pattern with its values as labels, in the order of the columns."""
         if not isinstance(given, Mapping):
             raise InputError(
                 f"A pattern maps columns to values, such as {{'sex': 'Male'}}; {given!r} does not."
@@ -92,22 +99,68 @@ class Items:
                 f"{listed(list(self.cuts))}.",
                 column=name,
             )
-        pattern = Pattern((name, labels[name]) for name in self.cuts if name in labels)
+        return Pattern((name, labels[name]) for name in self.cuts if name in labels)
+
+    def resolve(self, given: object, table: pd.DataFrame, layout: Layout) -> tuple[Pattern, Words]:
+        """Check a user's pattern, and return it with a bitset for each item, frequent or not."""
+        pattern = self.checked(given, table)
         bits = np.empty((len(pattern), len(layout.used)), np.uint64)
         for line, pair in zip(bits, pattern.items(), strict=True):
             known = pair in self.index
             line[:] = self.bits[self.index[pair]] if known else self._rare(*pair, table, layout)
         return pattern, bits
 
-    def _rare(self, name: str, label: str, table: pd.DataFrame, layout: Layout) -> Words:
-        coded = code_column(unboxed(table[name]), self.cuts[name])
-        if label not in coded.labels:
+    def code(self, column: pd.Series) -> CodedColumn:
+        """Code an attribute's values, from any table, as the search did."""
+        name, column = str(column.name), unboxed(column)
+        if not self.cuts[name]:
+            coded = code_values(name, *factorize(column), self.periods.get(name))
+        elif holds_numbers(column) or column.isna().all():
+            coded = code_column(column.where(column.notna(), np.nan), self.cuts[name])
+        else:
             raise InputError(
-                f"{name!r} has no value {label!r}. Its values are {listed(coded.labels, 12)}.",
+                f"{name!r} must hold numbers to be cut, but it holds "
+                f"{listed(column.dropna().head(3).tolist())}.",
+                column=name,
+            )
+        return replace(coded, unions=self.unions.get(name, {}))
+
+    def of_row(self, row: AnyRow, table: pd.DataFrame) -> list[int]:
+        """Return the frequent items that a row has."""
+        if isinstance(row, Mapping | pd.Series):
+            table = pd.DataFrame({str(name): [value] for name, value in row.items()})
+        elif isinstance(row, Integral) and 0 <= row < len(table):
+            table = table.iloc[[row]]
+        else:
+            raise InputError(
+                f"A row is a position from 0 to {len(table) - 1:,}, or its values by column; "
+                f"{row!r} is neither."
+            )
+        pairs = []
+        for name in self.cuts:
+            coded = self.code(require_column(table, name, argument="an attribute of the row"))
+            own = coded.labels[coded.codes[0]]
+            wider = [label for label, members in coded.unions.items() if own in members]
+            pairs += [(name, label) for label in (own, *wider)]
+        return [self.index[pair] for pair in pairs if pair in self.index]
+
+    def _rare(self, name: str, label: str, table: pd.DataFrame, layout: Layout) -> Words:
+        coded = self.code(table[name])
+        if label not in coded.labels and label not in coded.unions:
+            raise InputError(
+                f"{name!r} has no value {label!r}. Its values are "
+                f"{listed([*coded.unions, *coded.labels], 12)}.",
                 code="unknown_value",
                 column=name,
             )
-        return layout.select(coded.codes, np.array([coded.labels.index(label)]))
+        return rows_with(coded, label, layout)
+
+
+def rows_with(column: CodedColumn, label: str, layout: Layout) -> Words:
+    """Return the rows that have a label, or any label of the union of that name."""
+    members = set(column.unions.get(label, [label]))
+    wanted = np.array([one in members for one in column.labels])
+    return pack(wanted.take(column.codes.take(layout.order))) & layout.used
 
 
 def code_attribute(
@@ -149,7 +202,9 @@ def frequent_items(columns: list[CodedColumn], layout: Layout, min_count: int) -
     entries = sorted((entry for column in found for entry in column), key=lambda entry: entry[:2])
     bits = np.array([entry[2] for entry in entries], np.uint64).reshape(-1, len(layout.used))
     cuts = {column.name: column.cuts or [] for column in columns}
-    return Items(cuts, [entry[1] for entry in entries], bits)
+    periods = {column.name: column.period for column in columns if column.period}
+    unions = {column.name: column.unions for column in columns if column.unions}
+    return Items(cuts, [entry[1] for entry in entries], bits, periods, unions)
 
 
 def _frequent(
@@ -159,9 +214,12 @@ def _frequent(
     if len(codes) > PACK_ALL:
         codes = np.flatnonzero(np.bincount(column.codes) >= min_count)
     bits = layout.select(column.codes, codes)
+    labels = [*(column.labels[code] for code in codes.tolist()), *column.unions]
+    if column.unions:
+        bits = np.vstack([bits, *(rows_with(column, label, layout) for label in column.unions)])
     return [
-        (count, (column.name, column.labels[code]), line)
-        for code, count, line in zip(codes.tolist(), _count_bits(bits).tolist(), bits, strict=True)
+        (count, (column.name, label), line)
+        for label, count, line in zip(labels, _count_bits(bits).tolist(), bits, strict=True)
         if count >= min_count
     ]
 

@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 
 from whywhere.patterns.bitsets import Words, kernel, pack
 from whywhere.patterns.tree import Nodes
+from whywhere.where.inference import Floats
 from whywhere.where.mined import Mined
 from whywhere.where.query import tie_keys
 from whywhere.where.selection import in_blocks, window
-from whywhere.where.statistic import Floats, Statistic
+from whywhere.where.statistic import Statistic
 
 
 @dataclass(frozen=True, eq=False)

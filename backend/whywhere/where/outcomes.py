@@ -18,6 +18,10 @@ from whywhere.where.valuations import TopK, Valuation, rank_values
 # Sums of squares of larger numbers would overflow.
 LARGEST = 1e140
 SAMPLE_ROWS = 4096
+# Before a metric's name: the baseline's own errors, which are summed beside the changes.
+OLD = "old_"
+# The rates whose denominator is the same for any predictions, so that rows can be paired.
+PAIRED_RATES = ["fpr", "fnr", "tpr", "tnr", "error", "accuracy", "predicted_rate"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,8 @@ class Outcome:
     of the moments: its values were summed less this number, so that a large offset cannot swamp
     their variance. `scales` has their typical distance from it. Those in `whole` have whole
     values only, so their sums are exact. `subject` is what a mean is of, or names it outright if
-    it `is_share`.
+    it `is_share`. If it `compares` predictions with a baseline, a cell is written ``old>new``, and
+    the real outcomes are changes.
     """
 
     cells: list[str]
@@ -39,13 +44,16 @@ class Outcome:
     whole: list[str] = field(default_factory=list)
     subject: str | None = None
     is_share: bool = False
+    compares: bool = False
 
     @property
     def metrics(self) -> list[str]:
         if self.centres:
-            return list(self.centres)
+            return [name for name in self.centres if name in METRICS]
         if self.positive is None:
             return ["error", "accuracy"]
+        if self.compares:
+            return list(PAIRED_RATES)
         return [name for name, metric in METRICS.items() if metric.is_rate]
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from whywhere.errors import InputError
 from whywhere.patterns.tree import Nodes
 from whywhere.where.checks import check_support, check_whole, fewest_rows
+from whywhere.where.items import AnyRow
 from whywhere.where.mined import Mined
 from whywhere.where.selection import Key, in_blocks, window
 from whywhere.where.statistic import Statistic
@@ -33,6 +34,8 @@ class Query:
     sort: str = "divergence"
     descending: bool = True
     also: Sequence[str] = ()
+    max_q: float | None = None
+    row: AnyRow | None = None
 
     def __post_init__(self) -> None:
         if self.prune is not None and not (isinstance(self.prune, Real) and self.prune >= 0):
@@ -40,6 +43,8 @@ class Query:
                 f"The pruning threshold must be a number from 0 up, such as 0.02, "
                 f"not {self.prune!r}."
             )
+        if self.max_q is not None and not (isinstance(self.max_q, Real) and 0 <= self.max_q <= 1):
+            raise InputError(f"max_q={self.max_q!r} must be a number from 0 to 1, such as 0.05.")
         for name in ("min_length", "max_length"):
             if getattr(self, name) is not None:
                 check_whole(name, getattr(self, name), least=0)
@@ -49,7 +54,7 @@ class Query:
             raise InputError(f"sign={self.sign!r} is unknown. Use 'positive' or 'negative'.")
         if isinstance(self.also, str):
             raise InputError(f"also takes a list of metrics, such as [{self.also!r}].")
-        columns = ["length", "count", "support", "denominator", *MEASURES]
+        columns = ["length", "count", "support", "denominator", *MEASURES, "low", "high", "q"]
         columns += [f"{metric}_{measure}" for metric in self.also for measure in MEASURES]
         if self.sort not in columns:
             raise InputError(f"Cannot sort by {self.sort!r}. Choose from {', '.join(columns)}.")
@@ -69,6 +74,11 @@ def matching(mined: Mined, query: Query, margins: NDArray[np.float32] | None) ->
     path = [] if query.containing is None else mined.frequent_path(query.containing)
     keep = tree.containing(path) if path else np.full(len(tree), path is not None)
     keep[0] = False
+    if query.row is not None:
+        keep &= tree.within(mined.items.of_row(query.row, mined.table))
+    if query.max_q is not None:
+        tested = mined.significance(query.metric)
+        keep &= (tested.q <= query.max_q)[tested.test]
     if query.min_length is not None:
         keep &= tree.length >= query.min_length
     if query.max_length is not None:
@@ -102,7 +112,10 @@ def sort_keys(mined: Mined, query: Query) -> list[Key]:
         "rate": sorted_by.level,
         "divergence": sorted_by.level,
         "t": sorted_by.t,
+        "low": lambda tallies: statistic.interval(tallies)[0],
+        "high": lambda tallies: statistic.interval(tallies)[1],
     }
+    tested = mined.significance(query.metric) if column == "q" else None
     direction = -1.0 if query.descending else 1.0
 
     def first(nodes: Nodes | slice) -> Any:
@@ -110,7 +123,7 @@ def sort_keys(mined: Mined, query: Query) -> list[Key]:
         if column == "length":
             # Millions of patterns share a length, so the first tie-break is folded in.
             return mined.tree.length[nodes] * (direction * 2**32) - statistic.denominator(tallies)
-        values = measures[column](tallies) * direction
+        values = (tested.at(nodes) if tested else measures[column](tallies)) * direction
         return np.fmin(values, np.inf, out=values)
 
     return [first, *tie_keys(mined, statistic)]

@@ -1,18 +1,22 @@
-"""From tallies to rates, divergences and t (Eq. 6.1, 6.4 and 6.12)."""
+"""From tallies to rates, divergences and t (Eq. 6.1, 6.4 and 6.12), intervals and p-values."""
 
 from functools import reduce
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from whywhere.errors import InputError
 from whywhere.models.predictions import listed
+from whywhere.patterns.bitsets import unpack
+from whywhere.patterns.layout import Layout
 from whywhere.patterns.tree import Tallies
+from whywhere.where.fisher import fisher_p
+from whywhere.where.inference import Floats, student_interval, wilson_interval
 from whywhere.where.metrics import METRICS
 from whywhere.where.outcomes import Outcome
-
-Floats = NDArray[np.float64]
+from whywhere.where.permutation import permutation_p
 
 # About 1e-12 of a metric's scale: what is closer than this differs only by rounding.
 RESOLUTION = 2.0**-40
@@ -29,8 +33,10 @@ class Statistic:
         _check_metric(name, outcome)
         self.metric = METRICS[name]
         self._everything = everything
-        self._hits = [at for at, cell in enumerate(outcome.cells) if cell in self.metric.hits]
-        self._misses = [at for at, cell in enumerate(outcome.cells) if cell in self.metric.misses]
+        cells = [cell.rpartition(">")[2] for cell in outcome.cells]
+        self._hits = [at for at, cell in enumerate(cells) if cell in self.metric.hits]
+        self._misses = [at for at, cell in enumerate(cells) if cell in self.metric.misses]
+        self._is_share = self.metric.is_rate or outcome.is_share
         self._sums = 0 if self.metric.is_rate else 2 * outcome.metrics.index(name)
         self._centre = outcome.centres.get(name, 0.0)
         self._step = RESOLUTION * outcome.scales.get(name, 1.0)
@@ -41,16 +47,36 @@ class Statistic:
 
     def denominator(self, tallies: Tallies) -> NDArray[Any]:
         """Return the number of rows on which the outcome is defined."""
-        return _total(tallies, self._hits + self._misses) if self.metric.is_rate else tallies.rows()
+        return total_of(tallies, self._hits + self._misses) if self.metric.is_rate else tallies.rows()
 
     @np.errstate(invalid="ignore")
     def level(self, tallies: Tallies) -> Floats:
         """Return NaN where there is no denominator. Equal rates give equal levels."""
         if self.metric.is_rate:
-            hits = _total(tallies, self._hits)
+            hits = total_of(tallies, self._hits)
             return np.asarray(np.divide(hits, self.denominator(tallies), dtype=float))
         mean = np.asarray(tallies.moments[self._sums] / tallies.rows())
         return mean if self._exact else self._snap(mean, self._step)
+
+    def effect(self, tallies: Tallies) -> Floats:
+        """Return what the tests compare with 0: here, the divergence."""
+        return self.level(tallies) - self.overall_level
+
+    def sums(self, tallies: Tallies) -> tuple[Floats, Floats, Floats]:
+        """Return the denominator, the sum of the rows' levels, and that of their squares."""
+        rows = self.denominator(tallies).astype(float)
+        if self.metric.is_rate:
+            hits = total_of(tallies, self._hits).astype(float)
+            return rows, hits, hits
+        return rows, tallies.moments[self._sums], tallies.moments[self._sums + 1]
+
+    @np.errstate(invalid="ignore", divide="ignore")
+    def contrast(self, part: Tallies, whole: Tallies) -> Floats:
+        """Return by how many standard errors `part` lies above the other rows of `whole`."""
+        size, (rows, total, squares) = self.denominator(part), self.sums(whole)
+        variance = (squares - total * (total / rows)) / (rows - 1) * (1 / size - 1 / rows)
+        gap = self.level(part) - self.level(whole)
+        return np.where((variance > 0) & (abs(gap) > self.tolerance), gap / np.sqrt(variance), 0)
 
     def gain(self, before: Floats, after: Floats) -> Floats:
         """Return how much nearer to the overall rate `after` is: the corrective factor."""
@@ -76,7 +102,7 @@ class Statistic:
         rows = self.denominator(tallies)
         if self.metric.is_rate:
             trials = rows + 2.0
-            mean = (_total(tallies, self._hits) + 1.0) / trials
+            mean = (total_of(tallies, self._hits) + 1.0) / trials
             mean[rows == 0] = np.nan
             return mean, mean * (1 - mean) / (trials + 1)
         sums, squares = tallies.moments[self._sums : self._sums + 2]
@@ -92,14 +118,54 @@ class Statistic:
             "t": self.t(tallies),
         }
 
+    @np.errstate(invalid="ignore", divide="ignore")
+    def interval(self, tallies: Tallies) -> tuple[Floats, Floats]:
+        """Return the 95% bounds of the rate."""
+        rows, rate = self.denominator(tallies).astype(float), self._centre + self.level(tallies)
+        if self._is_share:
+            low, high = wilson_interval(np.clip(rate, 0, 1) * rows, rows)
+            return np.minimum(low, rate), np.maximum(high, rate)
+        return student_interval(rate, self._estimate(tallies)[1], rows)
 
-def _total(tallies: Tallies, cells: list[int]) -> NDArray[Any]:
+    def tests(self, tallies: Tallies, layout: Layout) -> tuple[Floats, NDArray[Any]]:
+        """Test each pattern against the other rows. Return p-values, and which one each has."""
+        rows = self.denominator(tallies)
+        if self.metric.is_rate:
+            hits, rows, test = distinct_pairs(total_of(tallies, self._hits), rows)
+            all_rows, all_hits, _ = self.sums(self._everything)
+            return fisher_p(hits, rows, int(all_hits[0]), int(all_rows[0])), test
+        values = layout.values[self._sums // 2][unpack(layout.used)]
+        p = permutation_p(tallies.moments[self._sums], rows.astype(np.int64), values)
+        return p, np.arange(len(p))
+
+    def details(self, tallies: Tallies) -> dict[str, Floats]:
+        """Return any further columns of the pattern table."""
+        return {}
+
+
+def distinct_pairs(first: NDArray[Any], second: NDArray[Any]) -> tuple[NDArray[Any], ...]:
+    """Return the two counts of each distinct pair, and every given pair's place among those."""
+    base = int(second.max(initial=0)) + 1
+    keys = first.astype(np.int64)
+    keys *= base
+    keys += second.astype(np.int64)
+    places, distinct = pd.factorize(keys, size_hint=min(len(keys), 1 << 14))
+    return *np.divmod(distinct, base), places
+
+
+def total_of(tallies: Tallies, cells: list[int]) -> NDArray[Any]:
     return np.asarray(reduce(np.add, (tallies.counts[cell] for cell in cells)))
 
 
 def _check_metric(name: str, outcome: Outcome) -> None:
     if name in outcome.metrics:
         return
+    if outcome.compares and outcome.positive and str(name) in METRICS and METRICS[name].is_rate:
+        raise InputError(
+            f"The {METRICS[name].title} cannot be compared row by row. "
+            f"Choose from {', '.join(outcome.metrics)}.",
+            code="unknown_metric",
+        )
     if outcome.classes and str(name) in METRICS and METRICS[name].is_rate:
         raise InputError(
             f"The {METRICS[name].title} needs a positive class. "

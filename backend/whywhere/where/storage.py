@@ -18,6 +18,7 @@ from whywhere.where.items import Items
 from whywhere.where.marginals import Marginals
 from whywhere.where.mined import Mined
 from whywhere.where.outcomes import Observed, Outcome
+from whywhere.where.significance import Significance
 
 FORMAT_VERSION = 1
 MANIFEST = "subgroups.json"
@@ -50,6 +51,9 @@ def save_mined(directory: Path, mined: Mined, analysed: list[str]) -> None:
         "table_rows": len(mined.table),
         "outcome": asdict(observed.outcome),
         "cuts": mined.items.cuts,
+        "periods": mined.items.periods,
+        "unions": mined.items.unions,
+        "inflation": mined.inflation,
         "items": mined.items.pairs,
         "min_support": mined.min_support,
         "set_aside": mined.set_aside,
@@ -98,13 +102,16 @@ def _load(
     tree = restore(PatternTree, "tree")
     vars(tree)["first_child"] = array("tree.first_child")
     pairs = [(name, label) for name, label in manifest["items"]]
+    coding = {name: manifest[name] for name in ("cuts", "periods", "unions")}
     mined = Mined(
         table,
         Observed(outcome, restore(Layout, "layout"), labels),
-        restore(Items, "items", cuts=manifest["cuts"], pairs=pairs),
+        restore(Items, "items", pairs=pairs, **coding),
         tree,
         restore(Tallies, "tallies"),
         manifest["min_support"],
         manifest["set_aside"],
+        manifest["inflation"],
+        {metric: restore(Significance, metric) for metric in manifest["analysed"]},
     )
     return mined, {metric: restore(Marginals, metric) for metric in manifest["analysed"]}

@@ -18,21 +18,26 @@ from whywhere.plots.bars import bar_plot
 from whywhere.tables.export import plain, records
 from whywhere.where import corrective, storage
 from whywhere.where.checks import check_whole
+from whywhere.where.findings import adverse_side, choose_findings
+from whywhere.where.inference import LEVEL
+from whywhere.where.items import AnyRow
 from whywhere.where.marginals import Marginals, measure_marginals
 from whywhere.where.metrics import METRICS
 from whywhere.where.mined import Mined
 from whywhere.where.query import Page, Query, matching, scattered, sort_keys
 from whywhere.where.selection import window
-from whywhere.where.sentence import describe_in_words
+from whywhere.where.sentence import describe_finding, describe_in_words, describe_verdict
 from whywhere.where.subsets import Lattice, build_lattice, shapley_values
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 AnyPattern = Mapping[str, Any]
+Sign = Literal["positive", "negative"]
 
 # So many of the strongest corrections are kept ready; a page beyond them takes another pass.
 LEADERS = 2_000
+FINDINGS = 5
 
 
 class Subgroups:
@@ -52,6 +57,8 @@ class Subgroups:
         A row without a label, prediction or score is left out.
     positive : str or None
         The class that rates such as ``fpr`` refer to.
+    compares : bool
+        Whether there is a baseline. Every rate is then a change: the new one less the old.
     """
 
     def __init__(self, mined: Mined, marginals: dict[str, Marginals] | None = None) -> None:
@@ -59,7 +66,7 @@ class Subgroups:
         outcome = mined.observed.outcome
         self.metrics = outcome.metrics
         self.default_metric = "error" if outcome.classes else self.metrics[0]
-        self.positive = outcome.positive
+        self.positive, self.compares = outcome.positive, outcome.compares
         self.attributes = list(mined.items.cuts)
         self.cuts = {name: list(cuts) for name, cuts in mined.items.cuts.items() if cuts}
         self.set_aside = dict(mined.set_aside)
@@ -93,10 +100,12 @@ class Subgroups:
         min_length: int | None = None,
         max_length: int | None = None,
         min_support: float | None = None,
-        sign: Literal["positive", "negative"] | None = None,
+        sign: Sign | None = None,
         sort: str = "divergence",
         descending: bool = True,
         also: Sequence[str] = (),
+        max_q: float | None = None,
+        row: AnyRow | None = None,
     ) -> pd.DataFrame:
         """Return the patterns, highest divergence first.
 
@@ -114,16 +123,62 @@ class Subgroups:
             A numeric column. Undefined values come last, whether `descending` or not.
         also : list of str
             Other metrics, which add columns such as ``fnr_rate``, ``fnr_divergence``, ``fnr_t``.
+        max_q : float, optional
+            Keep the patterns whose q is at most this: 0.05 keeps the significant ones.
+        row : int or dict, optional
+            Keep the patterns that a row belongs to: its position, or its values by column.
 
         Returns
         -------
         DataFrame
-            pattern, length, count, support, denominator, rate, divergence, t
+            pattern, length, count, support, denominator, rate, divergence, t, low, high, q
         """
         filters = (prune, containing, min_length, max_length, min_support, sign)
-        query = Query(metric or self.default_metric, *filters, sort, descending, also)
+        query = Query(metric or self.default_metric, *filters, sort, descending, also, max_q, row)
         keys = sort_keys(self._mined, query)
         return self._frame(query, window(self._matching(query), keys, *_span(0, limit)))
+
+    def findings(
+        self,
+        metric: str | None = None,
+        *,
+        limit: int = FINDINGS,
+        sign: Sign | None = None,
+        row: AnyRow | None = None,
+    ) -> pd.DataFrame:
+        """Return a few significant subgroups that overlap little, the clearest first.
+
+        By default they are those that fare worse, or both kinds if the metric has no worse side;
+        `sign` chooses a side. With `row`, only subgroups that it belongs to are considered. The
+        table is empty if nothing stands out, which `verdict` puts into words.
+
+        Returns
+        -------
+        DataFrame
+            The columns of `table`; `extra`, the errors (or the sum of the values) beyond what the
+            overall rate would give; and `sentence`.
+        """
+        check_whole("limit", limit, least=0)
+        mined, query = self._mined, Query(metric or self.default_metric, sign=sign)
+        significant = self._matching(Query(query.metric, max_q=LEVEL, row=row))
+        nodes = choose_findings(mined, query.metric, significant, self._side(query), limit)
+        frame, statistic = mined.frame(nodes, query.metric), mined.statistic(query.metric)
+        excess = statistic.effect(mined.tallies[nodes]) * frame["denominator"]
+        frame["extra"] = -excess if statistic.metric.complement_of else excess
+        rows, outcome = frame.to_dict("records"), mined.observed.outcome
+        sentences = [describe_finding(one, statistic, outcome) for one in rows]
+        return frame.assign(sentence=pd.array(sentences, "str"))
+
+    def verdict(self, metric: str | None = None, *, sign: Sign | None = None) -> str:
+        """Say in words whether any subgroup stands out."""
+        query = Query(metric or self.default_metric, sign=sign)
+        return describe_verdict(
+            not self.findings(metric, limit=1, sign=sign).empty,
+            len(self),
+            self._side(query),
+            self._mined.statistic(query.metric),
+            self._mined.observed.outcome,
+        )
 
     def page(self, query: Query, *, offset: int = 0, limit: int | None) -> Page:
         """Return part of `table`, with `corrective`: whether the pattern has a corrective item."""
@@ -215,7 +270,7 @@ class Subgroups:
     ) -> Page:
         """Return part of `corrective_items`."""
         mined, (start, stop) = self._mined, _span(offset, limit)
-        shown, statistic = mined.statistic(metric), mined.statistic(self._analysed_as(metric))
+        shown, statistic = mined.statistic(metric), mined.statistic(self._mined.analysed_as(metric))
         if pattern is None:
             marginals = self._marginals(metric)
             total = int(marginals.corrections[0])
@@ -261,13 +316,14 @@ class Subgroups:
         return bar_plot(values, title=heading, label=f"Divergence of the {title}", ax=ax)
 
     def save(self, directory: str | Path) -> None:
-        """Write the result, with every metric's pruning and corrections worked out beforehand."""
+        """Write the result, with every metric's q-values, pruning and corrections worked out."""
         folder = Path(directory)
         storage.prepare(folder)
-        analysed = list(dict.fromkeys(map(self._analysed_as, self.metrics)))
+        analysed = list(dict.fromkeys(map(self._mined.analysed_as, self.metrics)))
 
         def write(metric: str) -> None:
             storage.save_arrays(folder, metric, self._marginals(metric, keep=False))
+            storage.save_arrays(folder, metric, self._mined.significance(metric, keep=False))
 
         in_threads([partial(write, metric) for metric in analysed], worthwhile=len(self) > 10_000)
         storage.save_mined(folder, self._mined, analysed)
@@ -277,11 +333,13 @@ class Subgroups:
         """Open a saved result. `table` is the one that was explored."""
         return cls(*storage.load_mined(Path(directory), table))
 
-    def _analysed_as(self, metric: str) -> str:
-        return self._mined.statistic(metric).metric.complement_of or metric
+    def _side(self, query: Query) -> int:
+        if query.sign:
+            return 1 if query.sign == "positive" else -1
+        return adverse_side(self._mined.statistic(query.metric), compares=self.compares)
 
     def _marginals(self, metric: str, *, keep: bool = True) -> Marginals:
-        name = self._analysed_as(metric)
+        name = self._mined.analysed_as(metric)
         found = self._analysed.get(name) or measure_marginals(
             self._mined, self._mined.statistic(name), LEADERS
         )
@@ -292,11 +350,7 @@ class Subgroups:
         return matching(self._mined, query, margins)
 
     def _frame(self, query: Query, nodes: Nodes) -> pd.DataFrame:
-        mined = self._mined
-        columns = mined.columns(
-            mined.patterns(nodes), mined.tallies[nodes], query.metric, query.also
-        )
-        return pd.DataFrame(columns, copy=False)
+        return self._mined.frame(nodes, query.metric, query.also)
 
     def _item_frame(self) -> pd.DataFrame:
         return pd.DataFrame(self._mined.items.pairs, columns=["attribute", "value"], dtype="str")

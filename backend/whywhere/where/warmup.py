@@ -3,6 +3,7 @@
 import pandas as pd
 
 from whywhere.where.explore import explore
+from whywhere.where.fisher import fisher_p
 
 
 def warm_up() -> None:
@@ -11,3 +12,4 @@ def warm_up() -> None:
     found = explore(table, score="score")
     found.table(prune=0, containing={"a": "x"})
     found.corrective_items()
+    fisher_p([1], [2], 2, 4)
