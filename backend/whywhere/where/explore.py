@@ -1,6 +1,6 @@
 """DivExplorer: find every frequent subgroup, and measure an outcome on it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -8,37 +8,27 @@ import numpy as np
 import pandas as pd
 
 from whywhere.errors import InputError
-from whywhere.models.predictions import Predictions, from_column
+from whywhere.models.predictions import Predictions
 from whywhere.patterns.bins import CodedColumn, check_bins
 from whywhere.patterns.layout import Layout
 from whywhere.patterns.mining import TooManyPatternsError, mine
 from whywhere.patterns.textbook import mine_textbook
 from whywhere.patterns.threads import in_threads
-from whywhere.patterns.tree import PatternTree, Tallies
 from whywhere.tables.kinds import checked_table, require_column
 from whywhere.where import limit as limits
 from whywhere.where.checks import check_support, check_whole, fewest_rows
-from whywhere.where.items import WORTH_THREADS, Items, code_attribute, frequent_items, is_own_score
+from whywhere.where.fitted_cuts import Found, search_with_fitted_cuts
+from whywhere.where.hierarchy import Groups, check_groups, with_groups
+from whywhere.where.items import WORTH_THREADS, code_attribute, frequent_items, is_own_score
 from whywhere.where.mined import Mined
-from whywhere.where.outcomes import (
-    Observed,
-    numbers_of,
-    observe_numbers,
-    observe_predictions,
-    observe_ranks,
-)
+from whywhere.where.outcomes import Observed
+from whywhere.where.source import Source
+from whywhere.where.statistic import check_metric
 from whywhere.where.subgroups import Subgroups
 from whywhere.where.valuations import Valuation
 
 ALGORITHMS = ("bitset", "apriori", "fpgrowth")
 OWN_SCORE = "one threshold on it gives the prediction, so it is taken for the model's own score"
-# The options that go with each source of the outcome.
-_OPTIONS = {
-    "prediction": {"target", "positive", "task", "threshold"},
-    "model": {"target", "positive", "task", "threshold", "features", "classes"},
-    "score": set(),
-    "rank_by": {"rank_value", "ascending"},
-}
 
 
 def explore(
@@ -47,6 +37,7 @@ def explore(
     target: str | None = None,
     prediction: str | Predictions | None = None,
     model: Any = None,
+    baseline: Any = None,
     positive: Any = None,
     task: str | None = None,
     threshold: float | None = None,
@@ -58,6 +49,8 @@ def explore(
     ascending: bool = False,
     attributes: Sequence[str] | None = None,
     bins: Mapping[str, Sequence[float]] | str | None = "quantile",
+    groups: Groups | None = None,
+    metric: str | None = None,
     min_support: float = 0.05,
     max_length: int | None = None,
     algorithm: str = "bitset",
@@ -78,6 +71,8 @@ def explore(
     model
         A fitted estimator, a loaded model or a function. `features` names its input columns, and
         `classes` the table's label for each of its classes, where they cannot be worked out.
+    baseline : optional
+        An older prediction column or model. Each rate is then the change from it, row by row.
     positive : optional
         The class that rates such as ``fpr`` refer to. Inferred for 0/1, false/true and no/yes.
     task : {"classification", "regression"}, optional
@@ -92,8 +87,13 @@ def explore(
         What a rank is worth. By default the rank itself is averaged.
     attributes : list of str, optional
         The columns that describe subgroups. Default: every other usable column.
-    bins : dict, optional
-        Right-closed cuts by column. Other numeric columns are cut at their quartiles.
+    bins : dict or {"quantile", "divergence"}
+        Right-closed cuts by column; other numeric columns are cut at their quartiles. With
+        ``"divergence"``, each gets a hierarchy of the intervals in which `metric` differs most.
+    groups : dict, optional
+        Further items that join values, such as ``{"city": {"south": ["Rome", "Naples"]}}``.
+    metric : str, optional
+        The result's default metric, which cuts by divergence are fitted to.
     min_support : float
         The smallest share of the rows that a subgroup must have.
     max_length : int, optional
@@ -120,57 +120,60 @@ def explore(
     # A shallow copy: pandas then shields the result from later edits of the caller's table.
     table = checked_table(table, argument="The table").copy(deep=False)
     _check_search(min_support, max_length, algorithm, max_patterns)
-    _check_source(
-        {"prediction": prediction, "model": model, "score": score, "rank_by": rank_by},
-        {"target": target, "positive": positive, "task": task, "threshold": threshold}
-        | {"features": features, "classes": classes}
-        | {"rank_value": rank_value, "ascending": ascending or None},
+    source = Source(
+        *(target, prediction, model, baseline, positive, task, threshold, features, classes),
+        *(score, rank_by, rank_value, ascending or None),
     )
-    cuts = check_bins(bins, table)
-    roles = (target, None if isinstance(prediction, Predictions) else prediction, score, rank_by)
-    names = _attribute_names(table, attributes, [role for role in roles if role is not None])
-
-    def observe() -> tuple[Observed, list[str]]:
-        if score is not None:
-            values = numbers_of(require_column(table, score, argument="score"))
-            return observe_numbers({"mean": values}, str(score)), []
-        if rank_by is not None:
-            ranked = require_column(table, rank_by, argument="rank_by")
-            return observe_ranks(ranked, rank_value, ascending=ascending), []
-        truth = require_column(table, target, argument="target")
-        options = {"target": str(target), "positive": positive, "threshold": threshold}
-        if model is not None:
-            from whywhere.models.binding import bind
-
-            predicted = bind(model, table, features=features, classes=classes, **options).predict(
-                table
-            )
-        elif isinstance(prediction, Predictions):
-            predicted = prediction
-        else:
-            predicted = from_column(table, str(prediction), task=task, **options)
-        if task not in (None, predicted.task):
-            raise InputError(f"task={task!r} does not fit a model for {predicted.task}.")
-        return observe_predictions(truth, predicted, positive), predicted.features
-
-    chosen = attributes is not None
-    tasks: list[Callable[[], Any]] = [observe]
-    raw = {name: table[name] for name in names}
-    tasks += [partial(code_attribute, raw[name], cuts.get(name), chosen=chosen) for name in names]
-    (observed, inputs), *coded = in_threads(tasks, worthwhile=len(table) >= WORTH_THREADS)
-    by_name = dict(zip(names, coded, strict=True))
-    if observed.labels is not None and not chosen:
-        for name, column in by_name.items():
-            suspect = isinstance(column, CodedColumn) and name not in inputs
-            if suspect and is_own_score(raw[name], observed.labels):
-                by_name[name] = OWN_SCORE
-    set_aside = {name: reason for name, reason in by_name.items() if isinstance(reason, str)}
-    columns = [column for column in by_name.values() if isinstance(column, CodedColumn)]
+    source.check()
+    fitted = isinstance(bins, str) and bins == "divergence"
+    cuts, named = check_bins(None if fitted else bins, table), check_groups(groups or {}, table)
+    observed, coded = _prepare(table, source, attributes, cuts, named)
+    metric = metric or ("error" if observed.outcome.classes else observed.outcome.metrics[0])
+    check_metric(metric, observed.outcome)
+    set_aside = {name: reason for name, reason in coded.items() if isinstance(reason, str)}
+    columns = [
+        with_groups(column, named[name]) if name in named else column
+        for name, column in coded.items()
+        if isinstance(column, CodedColumn)
+    ]
     if not columns:
         reasons = [f" {name!r} is set aside: {why}." for name, why in set_aside.items()]
         raise InputError(f"No column is left to describe subgroups with.{''.join(reasons[:5])}")
-    found = _search(columns, observed.layout, min_support, max_length, algorithm, max_patterns)
-    return Subgroups(Mined(table, observed, *found, float(min_support), set_aside))
+
+    def search(columns: list[CodedColumn], layout: Layout) -> Found:
+        return _search(columns, layout, min_support, max_length, algorithm, max_patterns)
+
+    found, inflation = (
+        search_with_fitted_cuts(table, columns, observed, metric, search)
+        if fitted
+        else (search(columns, observed.layout), 1.0)
+    )
+    settings = (float(min_support), set_aside, source, metric, inflation)
+    return Subgroups(Mined(table, observed, *found, *settings))
+
+
+def _prepare(
+    table: pd.DataFrame,
+    source: Source,
+    attributes: Sequence[str] | None,
+    cuts: dict[str, list[float]],
+    groups: Groups,
+) -> tuple[Observed, dict[str, CodedColumn | str]]:
+    """Observe the outcome, and code each attribute or say why it is set aside."""
+    raw = {name: table[name] for name in _attribute_names(table, attributes, source.columns)}
+    chosen = set(groups if attributes is None else raw)
+    tasks: list[Callable[[], Any]] = [partial(source.observe, table)]
+    tasks += [
+        partial(code_attribute, column, cuts.get(name), chosen=name in chosen)
+        for name, column in raw.items()
+    ]
+    (observed, predictions), *columns = in_threads(tasks, worthwhile=len(table) >= WORTH_THREADS)
+    coded = dict(zip(raw, columns, strict=True))
+    for predicted in predictions if observed.labels else ():
+        for name in coded.keys() - chosen - set(predicted.features):
+            if isinstance(coded[name], CodedColumn) and is_own_score(raw[name], predicted.codes):
+                coded[name] = OWN_SCORE
+    return observed, coded
 
 
 def _search(
@@ -180,7 +183,7 @@ def _search(
     max_length: int | None,
     algorithm: str,
     max_patterns: int,
-) -> tuple[Items, PatternTree, Tallies]:
+) -> Found:
     rows = int(np.bitwise_count(layout.used).sum())
     min_count = fewest_rows(min_support, rows)
     items = frequent_items(columns, layout, min_count)
@@ -216,31 +219,11 @@ def _check_search(
         raise InputError(f"algorithm={algorithm!r} is unknown. Use {', '.join(ALGORITHMS)}.")
 
 
-def _check_source(sources: dict[str, Any], options: dict[str, Any]) -> None:
-    given = [name for name, value in sources.items() if value is not None]
-    if len(given) != 1:
-        raise InputError(
-            "Subgroups are compared by exactly one of prediction, model, score and rank_by, "
-            f"but {' and '.join(given) + ' were' if given else 'none was'} given."
-        )
-    source = given[0]
-    allowed = _OPTIONS[source] - {"threshold" if isinstance(sources[source], Predictions) else ""}
-    if "target" in allowed and options["target"] is None:
-        raise InputError(f"A {source} needs a target: the column of true values.")
-    for name, value in options.items():
-        if value is not None and name not in allowed:
-            raise InputError(f"{name} does not apply together with {source}. Leave one out.")
-    for name in ("prediction", "score", "rank_by"):
-        if isinstance(sources[name], Iterable) and not isinstance(sources[name], str):
-            raise InputError(f"{name} is the name of a column. Add the values to the table first.")
-
-
 def _attribute_names(
-    table: pd.DataFrame, attributes: Sequence[str] | None, roles: list[Any]
+    table: pd.DataFrame, attributes: Sequence[str] | None, roles: list[str]
 ) -> list[str]:
     if attributes is None:
-        taken = {str(role) for role in roles}
-        return [name for name in table.columns.tolist() if name not in taken]
+        return [name for name in table.columns.tolist() if name not in roles]
     wanted = [attributes] if isinstance(attributes, str) else attributes
     named = {require_column(table, name, argument="an attribute").name for name in wanted}
     return [name for name in table.columns.tolist() if name in named]

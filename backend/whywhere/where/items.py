@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from whywhere.errors import InputError
-from whywhere.models.predictions import Aligned, listed
+from whywhere.models.predictions import Codes, listed
 from whywhere.patterns.bins import CodedColumn, code_column, code_values, unboxed
 from whywhere.patterns.bitsets import Words, pack
 from whywhere.patterns.layout import Layout
@@ -175,15 +175,15 @@ def code_attribute(
     return code_values(str(column.name), *factors) if factors else code_column(column, cuts)
 
 
-def is_own_score(column: pd.Series, labels: Aligned) -> bool:
+def is_own_score(column: pd.Series, codes: Codes) -> bool:
     """Tell whether one threshold on a numeric column yields exactly the predictions."""
     if not holds_numbers(column):
         return False
     numbers = column.to_numpy(np.float64, na_value=np.nan)
     # Nearly every column fails on the first rows already.
     for rows in (slice(256), slice(None)):
-        known = ~np.isnan(numbers[rows]) & (labels.predicted[rows] >= 0)
-        values, predicted = numbers[rows][known], labels.predicted[rows][known]
+        known = ~np.isnan(numbers[rows]) & (codes[rows] >= 0)
+        values, predicted = numbers[rows][known], codes[rows][known]
         sides = [values[predicted == code] for code in np.flatnonzero(np.bincount(predicted))]
         if len(sides) > 2 or (
             len(sides) == 2 and max(map(np.min, sides)) <= min(map(np.max, sides))

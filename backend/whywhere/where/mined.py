@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from whywhere.patterns.bitsets import Words
+from whywhere.patterns.counting import count_patterns
 from whywhere.patterns.pattern import Pattern
 from whywhere.patterns.tree import Nodes, PatternTree, Tallies
 from whywhere.where.change import statistic_of
@@ -17,6 +18,7 @@ from whywhere.where.inference import Floats
 from whywhere.where.items import Items
 from whywhere.where.outcomes import Observed
 from whywhere.where.significance import Significance, measure_significance
+from whywhere.where.source import Source
 from whywhere.where.statistic import Statistic
 
 
@@ -35,7 +37,9 @@ class Mined:
     tallies: Tallies
     min_support: float
     set_aside: dict[str, str]
-    inflation: float = 1.0
+    source: Source
+    default_metric: str
+    inflation: float
     tested: dict[str, Significance] = field(default_factory=dict)
 
     @cached_property
@@ -66,6 +70,11 @@ class Mined:
 
     def resolve(self, pattern: object) -> tuple[Pattern, Words]:
         return self.items.resolve(pattern, self.table, self.observed.layout)
+
+    def tally(self, pattern: object) -> tuple[Pattern, Tallies]:
+        """Count a user's pattern from the rows."""
+        resolved, bits = self.resolve(pattern)
+        return resolved, count_patterns(np.arange(len(bits))[None], bits, self.observed.layout)
 
     def frequent_path(self, pattern: object) -> list[int] | None:
         """Return the items of a user's pattern, or None if one of them is too rare."""

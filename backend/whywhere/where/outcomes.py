@@ -68,19 +68,26 @@ class Observed:
 
 def observe_predictions(truth: pd.Series, predictions: Predictions, positive: Any) -> Observed:
     """Compare predictions with the truth: by confusion cell, or by the size of the error."""
-    if predictions.task == "classification" or predictions.outputs is None:
-        return _observe_classes(truth, predictions, positive)
-    if len(truth) != len(predictions.outputs):
-        raise InputError(
-            f"There are {len(predictions.outputs):,} predictions for {len(truth):,} rows."
-        )
+    if predictions.task == "regression":
+        return observe_numbers(regression_errors(truth, predictions), f"error in {truth.name}")
+    outcome, cells, labels = classify(truth, predictions, positive)
+    return Observed(outcome, lay_out(cells, len(outcome.cells), np.empty((0, len(cells)))), labels)
+
+
+def regression_errors(truth: pd.Series, predictions: Predictions) -> dict[str, NDArray[np.float64]]:
+    """Return each row's error, by metric."""
+    estimates = np.asarray(predictions.outputs)[:, 0]
+    if len(truth) != len(estimates):
+        raise InputError(f"There are {len(estimates):,} predictions for {len(truth):,} rows.")
     with np.errstate(over="ignore", invalid="ignore"):
-        errors = predictions.outputs[:, 0] - numbers_of(truth)
-        values = {"mae": np.abs(errors), "mse": errors**2, "bias": errors}
-    return observe_numbers(values, f"error in {truth.name}")
+        errors = estimates - numbers_of(truth)
+        return {"mae": np.abs(errors), "mse": errors**2, "bias": errors}
 
 
-def _observe_classes(truth: pd.Series, predictions: Predictions, positive: Any) -> Observed:
+def classify(
+    truth: pd.Series, predictions: Predictions, positive: Any
+) -> tuple[Outcome, NDArray[np.int8], Aligned]:
+    """Put each row into one of the outcome's cells, or into -1 if it has no outcome."""
     labels = align(truth, predictions)
     actual, predicted, classes = labels.actual, labels.predicted, labels.classes
     known = (actual >= 0) & (predicted >= 0)
@@ -104,8 +111,7 @@ def _observe_classes(truth: pd.Series, predictions: Predictions, positive: Any) 
         cells = 2 * (actual == index).view(np.int8) + (predicted == index).view(np.int8)
         cells[wrong & (cells == 0)] = CELLS.index(CONFUSED)
     cells[~known] = -1
-    outcome = Outcome(names, classes, None if index is None else classes[index])
-    return Observed(outcome, lay_out(cells, len(names), np.empty((0, len(cells)))), labels)
+    return Outcome(names, classes, None if index is None else classes[index]), cells, labels
 
 
 def numbers_of(column: pd.Series) -> NDArray[np.float64]:

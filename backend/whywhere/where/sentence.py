@@ -21,7 +21,7 @@ _COUNTED = {
 
 def describe_in_words(row: Mapping[str, Any], statistic: Statistic, outcome: Outcome) -> str:
     """Word one row of the pattern table."""
-    pattern, what = row["pattern"], _subject(statistic, outcome)
+    pattern, what = row["pattern"], subject_of(statistic, outcome)
     rows = _several(row["count"], "row")
     among = f"Among {rows} with {pattern}" if pattern else f"Among all {rows}"
     if not row["count"]:
@@ -50,7 +50,7 @@ def describe_verdict(
     found: bool, patterns: int, side: int, statistic: Statistic, outcome: Outcome
 ) -> str:
     """Say whether anything stands out, on this `side` of the overall rate (0 is either)."""
-    what, tested = _subject(statistic, outcome), _several(patterns, "subgroup")
+    what, tested = subject_of(statistic, outcome), _several(patterns, "subgroup")
     if math.isnan(statistic.overall):
         return f"Nothing stands out: the {what} applies to none of the rows."
     if not patterns:
@@ -64,7 +64,7 @@ def describe_verdict(
     return f"In some of the {tested}, {claim}, beyond what chance explains."
 
 
-def _subject(statistic: Statistic, outcome: Outcome) -> str:
+def subject_of(statistic: Statistic, outcome: Outcome) -> str:
     metric = statistic.metric
     if metric.name == "mean":
         return str(outcome.subject) if outcome.is_share else f"mean {outcome.subject}"

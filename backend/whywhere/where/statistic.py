@@ -30,7 +30,7 @@ class Statistic:
     """
 
     def __init__(self, name: str, outcome: Outcome, everything: Tallies) -> None:
-        _check_metric(name, outcome)
+        check_metric(name, outcome)
         self.metric = METRICS[name]
         self._everything = everything
         cells = [cell.rpartition(">")[2] for cell in outcome.cells]
@@ -47,7 +47,9 @@ class Statistic:
 
     def denominator(self, tallies: Tallies) -> NDArray[Any]:
         """Return the number of rows on which the outcome is defined."""
-        return total_of(tallies, self._hits + self._misses) if self.metric.is_rate else tallies.rows()
+        return (
+            total_of(tallies, self._hits + self._misses) if self.metric.is_rate else tallies.rows()
+        )
 
     @np.errstate(invalid="ignore")
     def level(self, tallies: Tallies) -> Floats:
@@ -157,7 +159,7 @@ def total_of(tallies: Tallies, cells: list[int]) -> NDArray[Any]:
     return np.asarray(reduce(np.add, (tallies.counts[cell] for cell in cells)))
 
 
-def _check_metric(name: str, outcome: Outcome) -> None:
+def check_metric(name: str, outcome: Outcome) -> None:
     if name in outcome.metrics:
         return
     if outcome.compares and outcome.positive and str(name) in METRICS and METRICS[name].is_rate:

@@ -19,6 +19,7 @@ from whywhere.where.marginals import Marginals
 from whywhere.where.mined import Mined
 from whywhere.where.outcomes import Observed, Outcome
 from whywhere.where.significance import Significance
+from whywhere.where.source import Source
 
 FORMAT_VERSION = 1
 MANIFEST = "subgroups.json"
@@ -53,6 +54,8 @@ def save_mined(directory: Path, mined: Mined, analysed: list[str]) -> None:
         "cuts": mined.items.cuts,
         "periods": mined.items.periods,
         "unions": mined.items.unions,
+        "source": mined.source.to_dict(),
+        "default_metric": mined.default_metric,
         "inflation": mined.inflation,
         "items": mined.items.pairs,
         "min_support": mined.min_support,
@@ -111,6 +114,8 @@ def _load(
         restore(Tallies, "tallies"),
         manifest["min_support"],
         manifest["set_aside"],
+        Source(**manifest["source"]),
+        manifest["default_metric"],
         manifest["inflation"],
         {metric: restore(Significance, metric) for metric in manifest["analysed"]},
     )

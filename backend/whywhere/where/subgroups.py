@@ -1,6 +1,6 @@
 """The result of `explore`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from whywhere.models.scores import Confusion, confusion
 from whywhere.patterns.bitsets import unpack
-from whywhere.patterns.counting import count_patterns
 from whywhere.patterns.threads import in_threads
 from whywhere.patterns.tree import Nodes
 from whywhere.plots.bars import bar_plot
@@ -19,15 +18,18 @@ from whywhere.tables.export import plain, records
 from whywhere.where import corrective, storage
 from whywhere.where.checks import check_whole
 from whywhere.where.findings import adverse_side, choose_findings
+from whywhere.where.hierarchy import interval_table
 from whywhere.where.inference import LEVEL
 from whywhere.where.items import AnyRow
 from whywhere.where.marginals import Marginals, measure_marginals
 from whywhere.where.metrics import METRICS
 from whywhere.where.mined import Mined
 from whywhere.where.query import Page, Query, matching, scattered, sort_keys
+from whywhere.where.remeasure import measure_elsewhere
 from whywhere.where.selection import window
 from whywhere.where.sentence import describe_finding, describe_in_words, describe_verdict
 from whywhere.where.subsets import Lattice, build_lattice, shapley_values
+from whywhere.where.valuations import Valuation
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -62,10 +64,10 @@ class Subgroups:
     """
 
     def __init__(self, mined: Mined, marginals: dict[str, Marginals] | None = None) -> None:
-        self._mined, self._analysed = mined, marginals or {}
+        self.mined, self._analysed = mined, marginals or {}
         outcome = mined.observed.outcome
         self.metrics = outcome.metrics
-        self.default_metric = "error" if outcome.classes else self.metrics[0]
+        self.default_metric = mined.default_metric
         self.positive, self.compares = outcome.positive, outcome.compares
         self.attributes = list(mined.items.cuts)
         self.cuts = {name: list(cuts) for name, cuts in mined.items.cuts.items() if cuts}
@@ -74,7 +76,7 @@ class Subgroups:
         self.rows_used, self.rows_left_out = mined.rows, len(mined.table) - mined.rows
 
     def __len__(self) -> int:
-        return len(self._mined.tree) - 1
+        return len(self.mined.tree) - 1
 
     def __repr__(self) -> str:
         lines = [
@@ -88,7 +90,7 @@ class Subgroups:
 
     def overall(self, metric: str | None = None) -> float:
         """Return the metric over all rows."""
-        return self._mined.statistic(metric or self.default_metric).overall
+        return self.mined.statistic(metric or self.default_metric).overall
 
     def table(
         self,
@@ -135,7 +137,7 @@ class Subgroups:
         """
         filters = (prune, containing, min_length, max_length, min_support, sign)
         query = Query(metric or self.default_metric, *filters, sort, descending, also, max_q, row)
-        keys = sort_keys(self._mined, query)
+        keys = sort_keys(self.mined, query)
         return self._frame(query, window(self._matching(query), keys, *_span(0, limit)))
 
     def findings(
@@ -159,7 +161,7 @@ class Subgroups:
             overall rate would give; and `sentence`.
         """
         check_whole("limit", limit, least=0)
-        mined, query = self._mined, Query(metric or self.default_metric, sign=sign)
+        mined, query = self.mined, Query(metric or self.default_metric, sign=sign)
         significant = self._matching(Query(query.metric, max_q=LEVEL, row=row))
         nodes = choose_findings(mined, query.metric, significant, self._side(query), limit)
         frame, statistic = mined.frame(nodes, query.metric), mined.statistic(query.metric)
@@ -176,78 +178,110 @@ class Subgroups:
             not self.findings(metric, limit=1, sign=sign).empty,
             len(self),
             self._side(query),
-            self._mined.statistic(query.metric),
-            self._mined.observed.outcome,
+            self.mined.statistic(query.metric),
+            self.mined.observed.outcome,
         )
+
+    def remeasure(
+        self,
+        table: pd.DataFrame,
+        metric: str | None = None,
+        *,
+        patterns: Iterable[AnyPattern] | None = None,
+        model: Any = None,
+        baseline: Any = None,
+        rank_value: Valuation | None = None,
+    ) -> pd.DataFrame:
+        """Measure the findings, or given `patterns`, on another table with the same cuts.
+
+        The outcome comes from the same columns or model. `model`, `baseline` and `rank_value`
+        replace the original ones, which a saved or copied result keeps only if they are columns.
+
+        Returns
+        -------
+        DataFrame
+            The columns of `table`; `overall`, the rate of all the new rows; and `holds`: the
+            pattern is significant there, in the same direction as here.
+        """
+        metric = metric or self.default_metric
+        source = self.mined.source.for_other_rows(model, baseline, rank_value)
+        chosen = self.findings(metric)["pattern"] if patterns is None else patterns
+        return measure_elsewhere(self.mined, table, source, chosen, metric)
+
+    def hierarchy(self, attribute: str, metric: str | None = None) -> pd.DataFrame:
+        """Return the intervals of a numeric attribute, each before those within it.
+
+        To the columns of `table` it adds the ends `above` and `up_to`, NaN if open, and `depth`.
+        """
+        return interval_table(self.mined, attribute, metric or self.default_metric)
 
     def page(self, query: Query, *, offset: int = 0, limit: int | None) -> Page:
         """Return part of `table`, with `corrective`: whether the pattern has a corrective item."""
         keep = self._matching(query)
-        nodes = window(keep, sort_keys(self._mined, query), *_span(offset, limit))
+        nodes = window(keep, sort_keys(self.mined, query), *_span(offset, limit))
         marks = unpack(self._marginals(query.metric).corrected)[nodes]
         return Page(int(np.count_nonzero(keep)), self._frame(query, nodes).assign(corrective=marks))
 
     def points(self, query: Query, *, limit: int) -> pd.DataFrame:
         """Return patterns for a scatter: all if few, else the extremes and an even spread."""
         check_whole("limit", limit, least=0)
-        return self._frame(query, scattered(self._mined, query, self._matching(query), limit))
+        return self._frame(query, scattered(self.mined, query, self._matching(query), limit))
 
     def items(self) -> pd.DataFrame:
         """Return the frequent items by attribute, commonest first: attribute, value, count."""
-        items = self._mined.items
+        items = self.mined.items
         frame = self._item_frame().assign(count=items.counts)
         order = np.lexsort([items.label_rank[:-1], -items.counts, items.attribute])
         return frame.iloc[order].reset_index(drop=True)
 
     def describe(self, pattern: AnyPattern, metric: str | None = None) -> dict[str, Any]:
         """Return one pattern's row of the table."""
-        resolved, bits = self._mined.resolve(pattern)
-        tallies = count_patterns(np.arange(len(bits))[None], bits, self._mined.observed.layout)
-        columns = self._mined.columns([resolved], tallies, metric or self.default_metric)
+        resolved, tallies = self.mined.tally(pattern)
+        columns = self.mined.columns([resolved], tallies, metric or self.default_metric)
         return {name: values.item() for name, values in columns.items()}
 
     def sentence(self, pattern: AnyPattern, metric: str | None = None) -> str:
         """Say in one sentence how the subgroup differs."""
-        statistic = self._mined.statistic(metric or self.default_metric)
+        statistic = self.mined.statistic(metric or self.default_metric)
         row = self.describe(pattern, metric)
-        return describe_in_words(row, statistic, self._mined.observed.outcome)
+        return describe_in_words(row, statistic, self.mined.observed.outcome)
 
     def positions(self, pattern: AnyPattern) -> NDArray[np.int64]:
         """Return the positions of the subgroup's rows in the table, without those left out."""
-        layout = self._mined.observed.layout
-        bits = self._mined.resolve(pattern)[1]
+        layout = self.mined.observed.layout
+        bits = self.mined.resolve(pattern)[1]
         return layout.positions(layout.used & np.bitwise_and.reduce(bits, axis=0))
 
     def rows(self, pattern: AnyPattern) -> pd.DataFrame:
         """Return the subgroup's rows."""
-        return self._mined.table.iloc[self.positions(pattern)]
+        return self.mined.table.iloc[self.positions(pattern)]
 
     def confusion(self, pattern: AnyPattern) -> Confusion | None:
         """Return the subgroup's confusion matrix, or None if the outcome has no classes."""
-        labels = self._mined.observed.labels
+        labels = self.mined.observed.labels
         return None if labels is None else confusion(labels, self.positions(pattern))
 
     def shapley(self, pattern: AnyPattern, metric: str | None = None) -> pd.Series:
         """Split the pattern's divergence among its items (Eq. 6.7), indexed by attribute."""
-        return shapley_values(self._mined, pattern, metric or self.default_metric)
+        return shapley_values(self.mined, pattern, metric or self.default_metric)
 
     def lattice(self, pattern: AnyPattern, metric: str | None = None) -> Lattice:
         """Return all subsets of the pattern, and the steps between them (§6.4.4)."""
-        return build_lattice(self._mined, pattern, metric or self.default_metric)
+        return build_lattice(self.mined, pattern, metric or self.default_metric)
 
     def global_divergence(self, metric: str | None = None) -> pd.DataFrame:
         """Return each item's effect in all contexts (Eq. 6.10) and alone, highest first.
 
         The columns are attribute, value, global and individual.
         """
-        statistic = self._mined.statistic(metric or self.default_metric)
+        statistic = self.mined.statistic(metric or self.default_metric)
         frame = self._item_frame()
         influence = self._marginals(statistic.metric.name).influence
-        alone = statistic.columns(self._mined.tallies[1 : 1 + len(frame)])["divergence"]
+        alone = statistic.columns(self.mined.tallies[1 : 1 + len(frame)])["divergence"]
         influence = 0.0 - influence if statistic.metric.complement_of else influence
         influence = np.where(np.isnan(alone), np.nan, influence)
         frame["global"], frame["individual"] = influence, alone
-        order = np.lexsort((self._mined.items.label_rank[:-1], -influence))
+        order = np.lexsort((self.mined.items.label_rank[:-1], -influence))
         return frame.iloc[order].reset_index(drop=True)
 
     def corrective_items(
@@ -269,8 +303,8 @@ class Subgroups:
         self, metric: str, *, pattern: AnyPattern | None = None, offset: int = 0, limit: int | None
     ) -> Page:
         """Return part of `corrective_items`."""
-        mined, (start, stop) = self._mined, _span(offset, limit)
-        shown, statistic = mined.statistic(metric), mined.statistic(self._mined.analysed_as(metric))
+        mined, (start, stop) = self.mined, _span(offset, limit)
+        shown, statistic = mined.statistic(metric), mined.statistic(self.mined.analysed_as(metric))
         if pattern is None:
             marginals = self._marginals(metric)
             total = int(marginals.corrections[0])
@@ -287,7 +321,7 @@ class Subgroups:
 
     def to_dict(self, metric: str | None = None, *, limit: int | None = 100) -> dict[str, Any]:
         """Return the settings, the overall values and the leading patterns as strict JSON."""
-        facts = ("min_support", "rows_used", "rows_left_out", "positive")
+        facts = ("min_support", "rows_used", "rows_left_out", "positive", "compares")
         names = (*facts, "attributes", "cuts", "set_aside")
         return {name: plain(getattr(self, name)) for name in names} | {
             "patterns": len(self),
@@ -306,27 +340,27 @@ class Subgroups:
         ax: "Axes | None" = None,
     ) -> "Axes":
         """Draw the most divergent patterns as bars or, given a `pattern`, its Shapley values."""
-        title = METRICS[self._mined.statistic(metric or self.default_metric).metric.name].title
+        title = METRICS[self.mined.statistic(metric or self.default_metric).metric.name].title
         if pattern is None:
             top = self.table(metric, prune=prune, limit=limit)
             values, heading = top.set_index("pattern")["divergence"], "Most divergent subgroups"
         else:
             values = self.shapley(pattern, metric).sort_values(ascending=False)
-            heading = str(self._mined.resolve(pattern)[0])
+            heading = str(self.mined.resolve(pattern)[0])
         return bar_plot(values, title=heading, label=f"Divergence of the {title}", ax=ax)
 
     def save(self, directory: str | Path) -> None:
         """Write the result, with every metric's q-values, pruning and corrections worked out."""
         folder = Path(directory)
         storage.prepare(folder)
-        analysed = list(dict.fromkeys(map(self._mined.analysed_as, self.metrics)))
+        analysed = list(dict.fromkeys(map(self.mined.analysed_as, self.metrics)))
 
         def write(metric: str) -> None:
             storage.save_arrays(folder, metric, self._marginals(metric, keep=False))
-            storage.save_arrays(folder, metric, self._mined.significance(metric, keep=False))
+            storage.save_arrays(folder, metric, self.mined.significance(metric, keep=False))
 
         in_threads([partial(write, metric) for metric in analysed], worthwhile=len(self) > 10_000)
-        storage.save_mined(folder, self._mined, analysed)
+        storage.save_mined(folder, self.mined, analysed)
 
     @classmethod
     def load(cls, directory: str | Path, table: pd.DataFrame) -> "Subgroups":
@@ -336,24 +370,24 @@ class Subgroups:
     def _side(self, query: Query) -> int:
         if query.sign:
             return 1 if query.sign == "positive" else -1
-        return adverse_side(self._mined.statistic(query.metric), compares=self.compares)
+        return adverse_side(self.mined.statistic(query.metric), compares=self.compares)
 
     def _marginals(self, metric: str, *, keep: bool = True) -> Marginals:
-        name = self._mined.analysed_as(metric)
+        name = self.mined.analysed_as(metric)
         found = self._analysed.get(name) or measure_marginals(
-            self._mined, self._mined.statistic(name), LEADERS
+            self.mined, self.mined.statistic(name), LEADERS
         )
         return self._analysed.setdefault(name, found) if keep else found
 
     def _matching(self, query: Query) -> NDArray[np.bool_]:
         margins = None if query.prune is None else self._marginals(query.metric).smallest
-        return matching(self._mined, query, margins)
+        return matching(self.mined, query, margins)
 
     def _frame(self, query: Query, nodes: Nodes) -> pd.DataFrame:
-        return self._mined.frame(nodes, query.metric, query.also)
+        return self.mined.frame(nodes, query.metric, query.also)
 
     def _item_frame(self) -> pd.DataFrame:
-        return pd.DataFrame(self._mined.items.pairs, columns=["attribute", "value"], dtype="str")
+        return pd.DataFrame(self.mined.items.pairs, columns=["attribute", "value"], dtype="str")
 
 
 def _span(offset: int, limit: int | None) -> tuple[int, int]:
