@@ -1,12 +1,17 @@
 """Print the tables of docs/explanation-quality.md."""
 
 import argparse
+from functools import partial
 
 from benchmarks.quality import ROWS, SEED
 from benchmarks.quality.measures import automatic_k, faithfulness, true_as_printed
 from benchmarks.quality.methods import METHODS
 
-STUDIES = {"printed": true_as_printed, "automatic-k": automatic_k}
+STUDIES = {
+    "printed": true_as_printed,
+    "automatic-k": automatic_k,
+    "automatic-k-unchecked": partial(automatic_k, check=False),
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -72,7 +72,7 @@ def true_as_printed(rows: int, seed: int) -> pd.Series:
     return pd.Series({"rules": len(found), **found.mean(), "worst": found["holds"].min()})
 
 
-def automatic_k(rows: int, seed: int) -> pd.DataFrame:
+def automatic_k(rows: int, seed: int, *, check: bool = True) -> pd.DataFrame:
     """Return the mean approximation ε at the first K and at the chosen one (section 4.4.4)."""
     lines = []
     for case in cases.tuning(rows, seed):
@@ -81,7 +81,7 @@ def automatic_k(rows: int, seed: int) -> pd.DataFrame:
         for _, row in case.rows.iterrows():
             line = {"cell": case.cell}
             for name, k in {"first K": first, "automatic K": None}.items():
-                found = explainer.lace(row, k=k)
+                found = explainer.lace(row, check=check, k=k)
                 # Without a rule nothing is omitted, and all of the difference is left over.
                 whole = abs(found.probability - found.baseline)
                 line[name] = whole if found.approximation is None else found.approximation
