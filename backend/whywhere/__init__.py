@@ -6,6 +6,10 @@ from typing import TYPE_CHECKING, Any
 from whywhere.errors import InputError
 
 if TYPE_CHECKING:
+    from whywhere.audit.fairness import fairness
+    from whywhere.audit.release import check
+    from whywhere.audit.report import report
+    from whywhere.audit.why_here import why_here
     from whywhere.models.loading import load_model
     from whywhere.models.training import train
     from whywhere.patterns.pattern import Pattern
@@ -20,13 +24,17 @@ __all__ = [
     "Explainer",
     "InputError",
     "Pattern",
+    "check",
     "explore",
+    "fairness",
     "lime_image",
     "lime_text",
     "load_model",
     "load_sample",
     "read_table",
+    "report",
     "train",
+    "why_here",
 ]
 
 # Imported on first use: `whywhere --help` needs no pandas, and the model host must confine
@@ -34,13 +42,17 @@ __all__ = [
 _HOMES = {
     "Explainer": "why.explainer",
     "Pattern": "patterns.pattern",
+    "check": "audit.release",
     "explore": "where.explore",
+    "fairness": "audit.fairness",
     "lime_image": "why.lime.image",
     "lime_text": "why.lime.text",
     "load_model": "models.loading",
     "load_sample": "tables.samples",
     "read_table": "tables.reading",
+    "report": "audit.report",
     "train": "models.training",
+    "why_here": "audit.why_here",
 }
 
 

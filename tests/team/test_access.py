@@ -42,7 +42,9 @@ VIEWING = re.compile(
     r"|post /datasets/{dataset_id}/(rows|rows/export|searches|saved-findings)"
     r"|post /models/{model_id}/(predictions|explanations|differences|summaries)"
     r"|post /models/{model_id}/(lime|lore|counterfactuals|comparisons)"
-    r"|post /searches/{search_id}/(patterns|points|subgroup|lattice|corrective-items|export)"
+    r"|post /searches/{search_id}/(patterns|points|remeasure|subgroup|lattice|corrective-items|export)"
+    r"|post /searches/{search_id}/(why-here-jobs|why-here|row-subgroups|report|check)"
+    r"|post /datasets/{dataset_id}/fairness"
 )
 EDITING = re.compile(r"\w+ /(datasets|models|searches|summaries|jobs)/.*")
 # Valid bodies, for the routes that decide by who owns the thing.
@@ -105,8 +107,12 @@ def test_ids_inside_a_request_are_checked_too(team, shared, applicants):
     stranger = team.add()
     own = stranger.add_table(applicants, target="default")
     model = stranger.finish(f"/datasets/{own}/trainings", {"learner": "decision_tree"})["model_id"]
+    search = stranger.finish(f"/datasets/{own}/searches", {"model_id": model})["search_id"]
+    elsewhere = {"metric": "error", "dataset_id": shared.dataset_id}
     upload = stranger.upload("table.csv", b"a,b\n1,2\n")
     attempts = [
+        ("POST", f"/searches/{search}/remeasure", elsewhere),
+        ("POST", f"/datasets/{own}/searches", {"baseline_model_id": shared.model_id}),
         ("POST", f"/datasets/{own}/rows", {"query": {"model_id": shared.model_id}}),
         ("POST", f"/datasets/{own}/rows", {"query": {"search_id": shared.search_id}}),
         ("GET", f"/datasets/{own}/evaluation?model_id={shared.model_id}", None),

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from whywhere.cli.audit import check, fairness, report
 from whywhere.cli.backup import backup, restore
 from whywhere.cli.explain import explain, summarize
 from whywhere.cli.explain_image import explain_image
@@ -11,6 +12,7 @@ from whywhere.cli.explore import explore
 from whywhere.cli.serve import serve, worker
 from whywhere.cli.train import train
 from whywhere.cli.users import user
+from whywhere.cli.why_here import why_here
 from whywhere.errors import InputError
 
 
@@ -34,6 +36,10 @@ class Commands(click.Group):
         explain,
         explain_image,
         summarize,
+        why_here,
+        fairness,
+        report,
+        check,
         train,
         worker,
         user,

@@ -2,10 +2,12 @@
 
 from importlib.metadata import version
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, Any
 
 from apiflask import APIFlask
 from flask import Request
+from flask.json.provider import DefaultJSONProvider
+from pydantic_core import from_json
 
 from whywhere.tables.limits import Limits
 from whywhere.web import guard, monitoring, openapi, pages, problems, proxy
@@ -13,6 +15,7 @@ from whywhere.web.context import store as current_store
 from whywhere.web.routes import (
     about,
     admin,
+    audits,
     datasets,
     explanations,
     health,
@@ -44,6 +47,7 @@ RESOURCES = (
     explanations,
     methods,
     searches,
+    audits,
     jobs,
 )
 MAX_JSON_BYTES = 16 * 2**20
@@ -63,6 +67,15 @@ class UploadRequest(Request):
         return TemporaryFile(dir=current_store().settings.data_dir)
 
 
+class Json(DefaultJSONProvider):
+    # A pattern's items keep the order of the table's columns.
+    sort_keys = False
+
+    def loads(self, s: str | bytes, **_options: Any) -> Any:
+        # Unlike the standard parser, it refuses deep nesting, and text that is not Unicode.
+        return from_json(s)
+
+
 def create_app(store: Store) -> APIFlask:
     app = APIFlask(
         __name__,
@@ -79,8 +92,7 @@ def create_app(store: Store) -> APIFlask:
     )
     app.extensions["whywhere"] = store
     app.request_class = UploadRequest
-    # A pattern's items keep the order of the table's columns.
-    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.json = Json(app)
     app.wsgi_app = proxy.behind_proxy(app.wsgi_app, store.settings)  # type: ignore[assignment]
     monitoring.register(app, store)
     oidc.configure(app, store.settings)

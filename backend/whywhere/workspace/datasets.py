@@ -6,7 +6,8 @@ import pandas as pd
 
 from whywhere.errors import InputError
 from whywhere.models.predictions import Predictions, align, class_labels, from_column, infer_task
-from whywhere.patterns.bins import check_bins
+from whywhere.patterns.bins import check_bins, code_column
+from whywhere.where.hierarchy import check_groups, with_groups
 from whywhere.tables.kinds import holds_numbers, require_column
 from whywhere.tables.labels import find_label, infer_positive
 from whywhere.workspace.options import Setup, Task, fingerprint
@@ -45,7 +46,9 @@ def meaning_of(store: Store, dataset: Dataset) -> Meaning:
 def interpret(table: pd.DataFrame, setup: Setup) -> Meaning:
     """Work out what a setup means, or raise if it does not fit the table."""
     _check_roles(table, setup)
-    check_bins(setup.bins, table)
+    cuts = check_bins(setup.bins, table)
+    for name, groups in check_groups(setup.groups, table).items():
+        with_groups(code_column(table[name], cuts.get(name)), groups)
     task, predictions = setup.task, None
     classes: list[str] = []
     if setup.prediction is not None:
@@ -76,6 +79,8 @@ def _check_roles(table: pd.DataFrame, setup: Setup) -> None:
             require_column(table, name, argument=role)
     for name in setup.ignored:
         require_column(table, name, argument="a column to ignore")
+    for name in setup.sensitive:
+        require_column(table, name, argument="a sensitive attribute")
     if setup.target is not None and setup.target == setup.prediction:
         raise InputError(f"{setup.target!r} cannot be both the target and the prediction.")
     if setup.score is not None and not holds_numbers(table[setup.score]):

@@ -73,19 +73,27 @@ def row_of(store: Store, dataset: Dataset, model: Model, choice: RowChoice) -> d
     return row
 
 
+def _key(dataset: Dataset, model: Model, row: int | None, for_class: str | None) -> str:
+    return fingerprint(explainer_key(dataset, model), row, for_class)
+
+
+def stored(
+    store: Store, dataset: Dataset, model: Model, row: int | None, for_class: str | None = None
+) -> dict[str, Any] | None:
+    same = Explanation.model_id == model.id, Explanation.key == _key(dataset, model, row, for_class)
+    return next(iter(store.all(select(Explanation.body).where(*same))), None)
+
+
 def explain(
     store: Store, dataset: Dataset, model: Model, choice: RowChoice, for_class: str | None = None
 ) -> dict[str, Any]:
     """Explain a row, or give the stored explanation. Edited rows are not worth storing."""
-    key = fingerprint(explainer_key(dataset, model), choice.row, for_class)
-    stored = select(Explanation.body).where(
-        Explanation.model_id == model.id, Explanation.key == key
-    )
-    if not choice.values and (found := store.all(stored)):
-        return found[0]
+    if not choice.values and (found := stored(store, dataset, model, choice.row, for_class)):
+        return found
     row = row_of(store, dataset, model, choice)
     body = explainer_of(store, dataset, model).lace(row, for_class).to_dict()
     if not choice.values:
+        key = _key(dataset, model, choice.row, for_class)
         # Someone else may have stored the same explanation meanwhile.
         with suppress(IntegrityError), store.transaction() as session:
             session.add(Explanation(model_id=model.id, key=key, body=body))

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from whywhere.tables.options import ImportOptions
+from whywhere.where.valuations import Valuation, power, top_k
 
 # PostgreSQL cannot store this character.
 NO_NUL = r"^[^\x00]*$"
@@ -45,7 +46,7 @@ class Reading(Options):
 
 
 class Setup(Options):
-    """The roles of a dataset's columns, and its cuts."""
+    """The roles of a dataset's columns, with their cuts and groups."""
 
     target: str | None = None
     task: Task | None = Field(None, description="Default: decided from the target's values.")
@@ -55,7 +56,11 @@ class Setup(Options):
     score: str | None = Field(None, description="A number to compare subgroups by.")
     identifier: str | None = Field(None, description="The column that names the rows.")
     ignored: list[str] = []
+    sensitive: list[str] = Field([], description="The attributes that fairness is measured across.")
     bins: dict[str, Annotated[list[float], Field(max_length=100)]] = {}
+    groups: dict[str, dict[Name, list[str]]] = Field(
+        {}, description="By column, named sets of its values. Each is one more item."
+    )
 
 
 class Destination(Options):
@@ -94,6 +99,9 @@ class Ranking(Options):
     exponent: float = -0.1
     ascending: bool = False
 
+    def value(self) -> Valuation:
+        return top_k(self.k) if self.valuation == "top_k" else power(self.exponent)
+
 
 class SearchOptions(Options):
     """What to compare subgroups by: a model, a score column, or else the prediction column."""
@@ -103,10 +111,22 @@ class SearchOptions(Options):
     positive: str | None = Field(None, description="Default: the dataset's.")
     score: str | None = None
     ranking: Ranking | None = Field(None, description="Rank the rows by `score`.")
+    baseline: str | None = Field(None, description="A column of older predictions to compare with.")
+    baseline_model_id: Id | None = Field(None, description="Or an older model of this dataset.")
+    cut_by: str | None = Field(
+        None, description="A metric whose divergence chooses the cuts, in place of the dataset's."
+    )
     attributes: list[str] | None = None
     min_support: float = 0.05
     max_length: int | None = Field(None, ge=1, le=1000)
     algorithm: Literal["bitset", "apriori", "fpgrowth"] = "bitset"
+
+
+class FairnessOptions(Options):
+    model_id: Id | None = Field(None, description="Default: the prediction column.")
+    subset: Subset = "explain"
+    positive: str | None = Field(None, description="Default: the dataset's.")
+    sensitive: list[str] | None = Field(None, max_length=20, description="Default: the dataset's.")
 
 
 class RowQuery(Options):

@@ -57,7 +57,9 @@ def model_of(store: Store, dataset: Dataset, model_id: int | None) -> Model | No
 
 
 def predictor_key(dataset: Dataset, model: Model | None) -> str:
-    return fingerprint(dataset.folder, dataset.setup, model and [model.folder, _choices(model)])
+    # Marking an attribute as sensitive changes no prediction and no search.
+    setup = dataset.setup.model_dump(exclude={"sensitive"})
+    return fingerprint(dataset.folder, setup, model and [model.folder, _choices(model)])
 
 
 def predicted(store: Store, dataset: Dataset, model: Model | None) -> Predicted:

@@ -36,6 +36,17 @@ def start(store: Store, dataset: Dataset, model: Model, rows: int, *, by: int | 
     )
 
 
+def explain_each(
+    run: jobs.Run, dataset: Dataset, model: Model, rows: list[int]
+) -> list[Explanation]:
+    explained = []
+    for done, row in enumerate(rows):
+        run.report(f"Explained {done:,} of {len(rows):,} rows", done / len(rows))
+        body = explain(run.store, dataset, model, RowChoice(row=row))
+        explained.append(Explanation.from_dict(body))
+    return explained
+
+
 def run_summary(run: jobs.Run) -> None:
     store, count = run.store, run.job.arguments["rows"]
     dataset, model = restore(store, run.job)
@@ -44,11 +55,7 @@ def run_summary(run: jobs.Run) -> None:
     # One fixed shuffle, so that a larger summary starts with the rows of a smaller one.
     candidates = subset_rows(store, dataset, model, "explain")
     rows = np.random.default_rng(0).permutation(candidates)[:count].tolist()
-    explained = []
-    for done, row in enumerate(rows):
-        run.report(f"Explained {done:,} of {count:,} rows", done / count)
-        explained.append(Explanation.from_dict(explain(store, dataset, model, RowChoice(row=row))))
-    classes = summarize(explained).to_dict()["classes"]
+    classes = summarize(explain_each(run, dataset, model, rows)).to_dict()["classes"]
     for views in classes:
         for bar in (*views["attributes"], *views["items"], *views["rules"]):
             bar["rows"] = [rows[member] for member in bar.pop("members")]

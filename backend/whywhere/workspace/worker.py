@@ -11,7 +11,16 @@ from threading import Thread
 from sqlalchemy.exc import SQLAlchemyError
 
 from whywhere.where.warmup import warm_up
-from whywhere.workspace import attaching, failures, importing, jobs, logs, searches, summaries
+from whywhere.workspace import (
+    attaching,
+    failures,
+    importing,
+    jobs,
+    logs,
+    searches,
+    summaries,
+    why_here,
+)
 from whywhere.workspace.records import Job
 from whywhere.workspace.settings import Settings
 from whywhere.workspace.store import Store
@@ -23,6 +32,7 @@ TASKS: dict[str, Callable[[jobs.Run], None]] = {
     "train": attaching.run_training,
     "search": searches.run_search,
     "summary": summaries.run_summary,
+    "why_here": why_here.run_why_here,
 }
 
 

@@ -1,0 +1,1 @@
+"""What needs both halves: why here, fairness, reports and release checks."""
