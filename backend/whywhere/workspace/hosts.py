@@ -48,12 +48,14 @@ def load_upload(store: Store, dataset: Dataset, upload: Upload, *, trust: bool) 
     return store.hosts.get(key, lambda: _start(store, path, upload.name, trust=trust)).model
 
 
-def host_of(store: Store, model: Model) -> Host:
+def host_of(store: Store, model: Model, *, serving: Dataset | None = None) -> Host:
+    """The host for the rows of the model's own dataset, or for those of `serving`."""
+
     def start() -> Host:
         trust = model.own or (model.trusted and not store.has_accounts())
         return _start(store, store.path(model.folder) / MODEL_FILE, model.name, trust=trust)
 
-    return store.hosts.get((model.dataset_id, model.sha256), start)
+    return store.hosts.get((serving.id if serving else model.dataset_id, model.sha256), start)
 
 
 def _start(store: Store, path: Path, name: str, *, trust: bool) -> Host:

@@ -10,7 +10,7 @@ from flask import Response
 
 from whywhere.errors import InputError
 from whywhere.tables.export import plain, records
-from whywhere.web.access import allow
+from whywhere.web.access import allow, require_role
 from whywhere.web.context import Started, caller_id, started, store
 from whywhere.web.downloads import FILE_REPLY, download
 from whywhere.web.schemas import searches as shapes
@@ -69,12 +69,43 @@ def show_search(search_id: int) -> dict[str, Any]:
         "rows_used": found.rows_used,
         "rows_left_out": found.rows_left_out,
         "positive": found.positive,
+        "compares": found.compares,
+        "cuts": found.cuts,
         "metrics": found.metrics,
         "default_metric": found.default_metric,
         "overall": {metric: plain(found.overall(metric)) for metric in found.metrics},
         "attributes": found.attributes,
         "items": records(found.items()),
     }
+
+
+@blueprint.get("/searches/<int:search_id>/findings")
+@blueprint.input(shapes.FindingsChoice, location="query", arg_name="query")
+@blueprint.output(shapes.Findings)
+def show_findings(search_id: int, query: shapes.FindingsChoice) -> dict[str, Any]:
+    """Give a few significant subgroups that overlap little, or say that none stands out."""
+    found = _found(search_id)
+    rows = records(found.findings(query.metric, sign=query.sign))
+    return {"verdict": found.verdict(query.metric, sign=query.sign), "rows": rows}
+
+
+@blueprint.post("/searches/<int:search_id>/remeasure")
+@blueprint.input(shapes.RemeasureRequest, arg_name="body")
+@blueprint.output(list_of(shapes.Remeasured))
+@allow("viewer")
+def remeasure(search_id: int, body: shapes.RemeasureRequest) -> list[dict[str, Any]]:
+    """Measure subgroups on another dataset, with the same cuts and the same model or columns."""
+    require_role("viewer", "dataset_id", body.dataset_id)
+    search, other = store().require(Search, search_id), store().require(Dataset, body.dataset_id)
+    return records(searches.remeasure(store(), search, other, body.metric, body.patterns))
+
+
+@blueprint.get("/searches/<int:search_id>/hierarchy")
+@blueprint.input(shapes.AttributeChoice, location="query", arg_name="query")
+@blueprint.output(list_of(shapes.Interval))
+def list_intervals(search_id: int, query: shapes.AttributeChoice) -> list[dict[str, Any]]:
+    """Give the intervals of a numeric attribute, each before those within it."""
+    return records(_found(search_id).hierarchy(query.attribute, query.metric))
 
 
 @blueprint.post("/searches/<int:search_id>/patterns")
@@ -165,6 +196,8 @@ def _frames(found: Subgroups, body: shapes.SearchExport) -> Iterator[pd.DataFram
         yield from _pages(
             lambda at: found.corrective_page(metric, pattern=pattern, offset=at, limit=limit)
         )
+    elif body.table == "findings":
+        yield found.findings(metric, sign=body.query.sign)
     elif body.table == "influence":
         yield found.global_divergence(metric)
     elif pattern is None:

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from whywhere.web.schemas.common import Confusion, Format, Paging, Reply
-from whywhere.workspace.options import Options, SearchOptions
+from whywhere.workspace.options import Id, Options, SearchOptions
 
 
 class Item(Reply):
@@ -22,10 +22,12 @@ class Search(Reply):
     rows_used: int
     rows_left_out: int
     positive: str | None
+    compares: bool = Field(description="With a baseline, every rate is a change: new less old.")
     metrics: list[str]
     default_metric: str
     overall: dict[str, float | None]
     attributes: list[str]
+    cuts: dict[str, list[float]]
     set_aside: dict[str, str] = Field(description="Each column that was left out, and why.")
     items: list[Item]
 
@@ -47,6 +49,7 @@ class PatternQuery(MetricChoice):
     )
     descending: bool = True
     also: list[str] = Field([], max_length=20, description="Metrics to show beside it.")
+    max_q: float | None = Field(None, description="0.05 keeps the significant patterns.")
 
 
 class PatternRequest(Paging):
@@ -65,6 +68,47 @@ class Subgroup(Measure):
     count: int
     support: float
     denominator: int
+    low: float | None = Field(description="With `high`, the 95% interval of the rate.")
+    high: float | None
+    q: float | None = Field(description="Above 0.05 it could be chance. Null if not tested.")
+    old: float | None = Field(None, description="With a baseline: its rate, and the `new` one.")
+    new: float | None = None
+
+
+class FindingsChoice(MetricChoice):
+    sign: Literal["positive", "negative"] | None = Field(None, description="Default: the worse.")
+
+
+class Standout(Subgroup):
+    extra: float = Field(description="The errors, or the sum, beyond what the overall rate gives.")
+    sentence: str
+
+
+class Findings(Reply):
+    verdict: str
+    rows: list[Standout]
+
+
+class RemeasureRequest(MetricChoice):
+    dataset_id: Id = Field(description="It needs the same columns. A model is run on it.")
+    patterns: list[dict[str, str]] | None = Field(
+        None, max_length=1000, description="Default: the findings."
+    )
+
+
+class Remeasured(Subgroup):
+    overall: float | None
+    holds: bool = Field(description="It is significant there too, in the same direction.")
+
+
+class AttributeChoice(MetricChoice):
+    attribute: str
+
+
+class Interval(Subgroup):
+    above: float | None
+    up_to: float | None
+    depth: int
 
 
 class PatternRow(Subgroup):
@@ -139,7 +183,7 @@ class CorrectivePage(Reply):
 
 
 class SearchExport(Options):
-    table: Literal["patterns", "influence", "corrective", "shapley", "lattice"]
+    table: Literal["patterns", "findings", "influence", "corrective", "shapley", "lattice"]
     query: PatternQuery
     pattern: dict[str, str] | None = Field(None, description="For `shapley` and `lattice`.")
     format: Format = "csv"
