@@ -1,10 +1,10 @@
 """A real Chromium, signed in to a real server."""
 
-import os
-import shutil
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from tests.servers import find_chromium
 
 # Generous, since a first job may compile its kernels on a busy machine.
 TIMEOUT_MS = 60_000
@@ -12,9 +12,7 @@ TIMEOUT_MS = 60_000
 
 @pytest.fixture(scope="session")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = os.environ.get("WHYWHERE_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
-    if path is None:
+    if (path := find_chromium()) is None:
         pytest.skip("Chromium is not on PATH, and WHYWHERE_CHROMIUM does not name it.")
     expect.set_options(timeout=TIMEOUT_MS)
     with sync_playwright() as playwright:
@@ -22,8 +20,8 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, server):
-    """A signed-in page at the home screen. An error in its console fails the test."""
+def new_page(browser):
+    """A function that opens a page with no cookies. An error in its console fails the test."""
     errors = []
 
     def note(message):
@@ -32,16 +30,26 @@ def page(browser, server):
         if message.type == "error" and not refusal:
             errors.append(f"{message.text} ({message.location['url']})")
 
-    with browser.new_context(
-        base_url=server.url, viewport={"width": 1280, "height": 900}, reduced_motion="reduce"
-    ) as context:
-        context.set_default_timeout(TIMEOUT_MS)
+    def open_page(link):
+        context = browser.new_context(
+            base_url=link, viewport={"width": 1280, "height": 900}, reduced_motion="reduce"
+        )
+        contexts.enter_context(context).set_default_timeout(TIMEOUT_MS)
         page = context.new_page()
         page.on("console", note)
         page.on("pageerror", lambda error: errors.append(str(error)))
-        page.goto(server.link)
-        yield page
+        page.goto(link)
+        return page
+
+    with ExitStack() as contexts:
+        yield open_page
     assert errors == []
+
+
+@pytest.fixture
+def page(new_page, server):
+    """A signed-in page at the home screen."""
+    return new_page(server.link)
 
 
 @pytest.fixture

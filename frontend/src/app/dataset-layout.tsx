@@ -3,13 +3,13 @@ import { Outlet, useMatch, useParams } from 'react-router';
 
 import { Loading } from '@/components/loading';
 import { Problem } from '@/components/problem';
-import { ApiError } from '@/lib/api';
+import { isRefusal } from '@/lib/api';
 import { useDataset, useModels } from '@/lib/queries';
 import { useTextParam } from '@/lib/url-state';
 import { chooseModel, PREDICTION_COLUMN, WorkspaceContext, type Tab } from '@/lib/workspace';
 
 import { DatasetNavigation } from './dataset-navigation';
-import { NotFound } from './not-found';
+import { NoDataset } from './not-found';
 import { Frame } from './shell';
 
 export function DatasetLayout() {
@@ -21,9 +21,9 @@ export function DatasetLayout() {
 
   const error = dataset.error ?? models.error;
   if (error) {
-    const missing = error instanceof ApiError && error.status === 404;
+    const missing = isRefusal(error, 404);
     const retry = () => Promise.all([dataset.refetch(), models.refetch()]);
-    return <Frame>{missing ? <NotFound /> : <Problem error={error} onRetry={retry} />}</Frame>;
+    return <Frame>{missing ? <NoDataset /> : <Problem error={error} onRetry={retry} />}</Frame>;
   }
   if (!dataset.data || !models.data) {
     return (
@@ -39,7 +39,7 @@ export function DatasetLayout() {
     <WorkspaceContext value={{ dataset: dataset.data, models: models.data, model }}>
       <title>{`${dataset.data.name} · whywhere`}</title>
       <Frame navigation={<DatasetNavigation tab={tab} />}>
-        {gone && tab !== '' && (
+        {gone && tab !== '' && tab !== 'saved' && (
           <Alert color="yellow" mb="md">
             The model in this link no longer exists, so this page is not about that model.
           </Alert>

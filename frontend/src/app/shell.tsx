@@ -12,26 +12,11 @@ import { Suspense, useEffect, type ReactNode } from 'react';
 import { Link, Outlet, useLocation } from 'react-router';
 
 import { Loading } from '@/components/loading';
-import { Problem } from '@/components/problem';
-import { ApiError } from '@/lib/api';
-import { useAbout, useChangesElsewhere } from '@/lib/queries';
+import { UserMenu } from '@/features/account/user-menu';
 
 import { ErrorBoundary } from './error-boundary';
-import { Locked } from './locked';
 import logo from './logo.svg';
 import classes from './shell.module.css';
-
-export function Shell() {
-  useChangesElsewhere();
-  const about = useAbout();
-  if (about.error instanceof ApiError && about.error.status === 401) return <Locked />;
-  if (about.data) return <Outlet />;
-  return (
-    <Frame>
-      {about.error ? <Problem error={about.error} onRetry={about.refetch} /> : <Loading />}
-    </Frame>
-  );
-}
 
 export function PageBody() {
   return (
@@ -65,7 +50,10 @@ export function Frame({ navigation, children }: FrameProps) {
           <Box flex={1} miw={0}>
             {navigation}
           </Box>
-          <SchemeSwitch />
+          <Group gap={4} wrap="nowrap">
+            <SchemeSwitch />
+            <UserMenu />
+          </Group>
         </Group>
       </header>
       <Box component="main" className={classes.width} py="lg">

@@ -35,6 +35,7 @@ export const theme = createTheme({
   },
   components: {
     Badge: { defaultProps: { variant: 'light', tt: 'none', fw: 500, radius: 'sm' } },
+    Menu: { defaultProps: { shadow: 'md' } },
     Modal: {
       defaultProps: { closeButtonProps: { 'aria-label': 'Close' } },
       styles: { title: { fontWeight: 600 } },

@@ -52,8 +52,8 @@ function missingShare(share: number): string {
 interface Props {
   columns: Column[];
   setup: Schema<'Setup'>;
-
-  onChange: (setup: Schema<'Setup'>) => void;
+  /** Without it, the roles are only shown. */
+  onChange?: (setup: Schema<'Setup'>) => void;
   renderKind?: (column: Column) => ReactNode;
   renderBins?: (column: Column) => ReactNode;
 }
@@ -74,14 +74,18 @@ export function ColumnsPanel({ columns, setup, onChange, ...cells }: Props) {
       </Table.Th>
       <Table.Td>{cells.renderKind?.(column) ?? KIND_TITLES[column.kind]}</Table.Td>
       <Table.Td>
-        <NativeSelect
-          size="xs"
-          aria-label={`Role of ${column.name}`}
-          data={roleOptions(column)}
-          value={roleOf(setup, column)}
+        {onChange ? (
+          <NativeSelect
+            size="xs"
+            aria-label={`Role of ${column.name}`}
+            data={roleOptions(column)}
+            value={roleOf(setup, column)}
 
-          onChange={({ target }) => onChange(withRole(setup, column.name, target.value as Role))}
-        />
+            onChange={({ target }) => onChange(withRole(setup, column.name, target.value as Role))}
+          />
+        ) : (
+          roleOptions(column).find(({ value }) => value === roleOf(setup, column))?.label
+        )}
       </Table.Td>
       <Table.Td ta="right" c={column.missing ? undefined : 'dimmed'}>
         {missingShare(column.missing)}

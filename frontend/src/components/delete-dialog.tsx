@@ -2,6 +2,7 @@ import { Button, Group, List, Stack, Text } from '@mantine/core';
 import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 
 import { api, unwrap } from '@/lib/api';
+import { useFindings } from '@/lib/findings';
 import { formatBytes, plural } from '@/lib/format';
 import { inDataset, inModel } from '@/lib/queries';
 
@@ -44,12 +45,15 @@ export function DeleteDialog({ onClose, ...record }: Deletable & { onClose: () =
     },
   });
 
+  const isDataset = kind === 'dataset';
+  const saved = useFindings(id, isDataset).data?.length;
   const { models = [], searches, explanations, background_of = [] } = usage.data ?? {};
   const losses = [
     models.length && `${plural(models.length, 'model')}: ${models.join(', ')}`,
     searches && plural(searches, 'subgroup search', 'subgroup searches'),
     explanations && plural(explanations, 'stored explanation'),
-  ].filter(Boolean);
+    isDataset && saved && plural(saved, 'saved finding'),
+  ].filter((loss) => typeof loss === 'string');
   const blocked =
     background_of.length > 0 &&
     `It is the background of ${background_of.join(', ')}. Choose another background there first.`;

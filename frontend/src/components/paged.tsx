@@ -3,6 +3,32 @@ import { useState, type ReactNode } from 'react';
 
 import { formatCount } from '@/lib/format';
 
+interface LinksProps {
+  total: number;
+  size: number;
+  page: number;
+  onChange: (page: number) => void;
+}
+
+export function PageLinks({ total, size, page, onChange }: LinksProps) {
+  if (total <= size) return null;
+  return (
+    <Group justify="space-between" px="md" py="xs">
+      <Text size="xs" c="dimmed">
+        {formatCount((page - 1) * size + 1)} to {formatCount(Math.min(total, page * size))} of{' '}
+        {formatCount(total)}
+      </Text>
+      <Pagination
+        size="sm"
+        withControls={false}
+        total={Math.ceil(total / size)}
+        value={page}
+        onChange={onChange}
+      />
+    </Group>
+  );
+}
+
 interface Props<Item> {
   items: Item[];
   size: number;
@@ -12,28 +38,11 @@ interface Props<Item> {
 /** Shows a list that may be long a page at a time. */
 export function Paged<Item>({ items, size, children }: Props<Item>) {
   const [wanted, setWanted] = useState(1);
-  const pages = Math.max(1, Math.ceil(items.length / size));
-  const page = Math.min(wanted, pages);
-  const start = (page - 1) * size;
-  const shown = items.slice(start, start + size);
+  const page = Math.min(wanted, Math.max(1, Math.ceil(items.length / size)));
   return (
     <>
-      {children(shown)}
-      {pages > 1 && (
-        <Group justify="space-between" px="md" py="xs">
-          <Text size="xs" c="dimmed">
-            {formatCount(start + 1)} to {formatCount(start + shown.length)} of{' '}
-            {formatCount(items.length)}
-          </Text>
-          <Pagination
-            size="sm"
-            withControls={false}
-            total={pages}
-            value={page}
-            onChange={setWanted}
-          />
-        </Group>
-      )}
+      {children(items.slice((page - 1) * size, page * size))}
+      <PageLinks total={items.length} size={size} page={page} onChange={setWanted} />
     </>
   );
 }

@@ -1,72 +1,46 @@
-import { ActionIcon, Button, Group, Menu, TextInput } from '@mantine/core';
-import { IconDots, IconPencil, IconTrash } from '@tabler/icons-react';
+import { IconPencil, IconTrash } from '@tabler/icons-react';
 import { useState, type ReactNode } from 'react';
 
 import { useChangeDataset, useChangeModel } from '@/lib/queries';
 
+import { Action, ActionMenu } from './action-menu';
 import { DeleteDialog, type Deletable } from './delete-dialog';
-import { Dialog } from './dialog';
+import { NameDialog } from './name-dialog';
 
-/** Rename or delete a dataset or a model. Children are more menu items. */
-export function RecordMenu({ children, ...record }: Deletable & { children?: ReactNode }) {
-  const [dialog, setDialog] = useState<'rename' | 'delete' | null>(null);
-  const close = () => setDialog(null);
-  return (
-    <>
-      <Menu position="bottom-end">
-        <Menu.Target>
-          <ActionIcon variant="subtle" color="gray" aria-label={`Actions for ${record.name}`}>
-            <IconDots size={18} />
-          </ActionIcon>
-        </Menu.Target>
-        <Menu.Dropdown>
-          <Menu.Item leftSection={<IconPencil size={16} />} onClick={() => setDialog('rename')}>
-            Rename
-          </Menu.Item>
-          {children}
-          <Menu.Item
-            color="red"
-            leftSection={<IconTrash size={16} />}
-            onClick={() => setDialog('delete')}
-          >
-            Delete
-          </Menu.Item>
-        </Menu.Dropdown>
-      </Menu>
-      {dialog === 'rename' && <RenameDialog {...record} onClose={close} />}
-      {dialog === 'delete' && <DeleteDialog {...record} onClose={close} />}
-    </>
-  );
+interface Props extends Deletable {
+  editable: boolean;
+  /** More menu items, which viewers get too. */
+  children?: ReactNode;
 }
 
-function RenameDialog({ kind, id, name, onClose }: Deletable & { onClose: () => void }) {
-  const [draft, setDraft] = useState(name);
+/** Rename or delete a dataset or a model. */
+export function RecordMenu({ editable, children, ...record }: Props) {
+  const { kind, id, name } = record;
+  const [dialog, setDialog] = useState<'rename' | 'delete' | null>(null);
   const change = { dataset: useChangeDataset(id), model: useChangeModel(id) }[kind];
+  const close = () => setDialog(null);
+  if (!editable) return children && <ActionMenu name={name}>{children}</ActionMenu>;
   return (
-    <Dialog onClose={onClose} title={`Rename this ${kind}`}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          change.mutate({ name: draft }, { onSuccess: onClose });
-        }}
-      >
-        <TextInput
-          label="Name"
-          data-autofocus
-          maxLength={200}
-          value={draft}
-          onFocus={(event) => event.currentTarget.select()}
-          onChange={(event) => setDraft(event.currentTarget.value)}
+    <>
+      <ActionMenu name={name}>
+        <Action Icon={IconPencil} onClick={() => setDialog('rename')}>
+          Rename
+        </Action>
+        {children}
+        <Action Icon={IconTrash} destructive onClick={() => setDialog('delete')}>
+          Delete
+        </Action>
+      </ActionMenu>
+      {dialog === 'rename' && (
+        <NameDialog
+          title={`Rename this ${kind}`}
+          action="Rename"
+          name={name}
+          onSubmit={(name) => change.mutateAsync({ name })}
+          onClose={close}
         />
-        <Group justify="flex-end" gap="xs" mt="md">
-          <Button variant="default" onClick={onClose}>
-            Cancel
-          </Button>
-          <Button type="submit" disabled={!draft.trim()} loading={change.isPending}>
-            Rename
-          </Button>
-        </Group>
-      </form>
-    </Dialog>
+      )}
+      {dialog === 'delete' && <DeleteDialog {...record} onClose={close} />}
+    </>
   );
 }

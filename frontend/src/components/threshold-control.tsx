@@ -1,12 +1,16 @@
-import { NumberInput, Text } from '@mantine/core';
+import { Box, NumberInput, Text } from '@mantine/core';
 import { useState } from 'react';
 
 import type { Schema } from '@/lib/api';
+import { canEdit, VIEWER_REASON } from '@/lib/projects';
 import { useChangeDataset, useChangeModel } from '@/lib/queries';
 
 import { Help } from './help';
 
 const DEFAULT_THRESHOLD = 0.5;
+const NO_THRESHOLD = 'The likeliest class wins';
+const HELP =
+  'A row is given the positive class once its probability reaches this value. Every table, chart and explanation follows it.';
 
 interface Props {
   dataset: Schema<'Dataset'>;
@@ -25,6 +29,21 @@ export function ThresholdControl({ dataset, model }: Props) {
   // Among more classes the likeliest wins, unless the positive one is given a threshold.
   if (!binary && (model?.task !== 'classification' || positive === null)) return null;
 
+  const label = positive === null ? 'Threshold' : `Threshold for ${positive}`;
+  const current = saved ?? (binary && positive !== null ? DEFAULT_THRESHOLD : null);
+  if (!canEdit(dataset)) {
+    return (
+      <Box role="group" aria-label="Decision threshold" maw={190}>
+        <Text size="sm" fw={500}>
+          {label} <Help>{`${HELP} ${VIEWER_REASON}`}</Help>
+        </Text>
+        <Text size="sm" lh="36px">
+          {current ?? NO_THRESHOLD}
+        </Text>
+      </Box>
+    );
+  }
+
   const threshold = draft === '' || draft === null ? null : Number(draft);
   const invalid = threshold !== null && !(threshold > 0 && threshold < 1);
 
@@ -42,16 +61,12 @@ export function ThresholdControl({ dataset, model }: Props) {
       disabled={positive === null}
       label={
         <Text span inherit>
-          Threshold{positive !== null && ` for ${positive}`}{' '}
-          <Help>
-            A row is given the positive class once its probability reaches this value. Every table,
-            chart and explanation follows it.
-          </Help>
+          {label} <Help>{HELP}</Help>
         </Text>
       }
       aria-label="Decision threshold"
-      placeholder={positive === null ? 'Needs a positive class' : 'The likeliest class wins'}
-      value={draft ?? saved ?? (binary && positive !== null ? DEFAULT_THRESHOLD : '')}
+      placeholder={positive === null ? 'Needs a positive class' : NO_THRESHOLD}
+      value={draft ?? current ?? ''}
 
       step={0.05}
       hideControls

@@ -49,6 +49,132 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/users": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the users. */
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["User"][];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        /** Add a user, and give the link with which they set a password. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["NewUser"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                201: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Invitation"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Give a page of the audit log, newest first. */
+        get: {
+            parameters: {
+                query?: {
+                    offset?: number;
+                    limit?: number;
+                };
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["AuditPage"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/health": {
         parameters: {
             query?: never;
@@ -73,6 +199,234 @@ export interface paths {
                     };
                     content: {
                         "application/json": components["schemas"]["Health"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your API tokens. */
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Token"][];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        /** Make an API token, which can do all that you can. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["Naming"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                201: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["NewToken"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say who is signed in, and how to sign in. */
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Session"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        /** Sign in with a password. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["SignIn"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["User"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        /** Sign out. */
+        delete: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Successful response */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Give Prometheus metrics. */
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description The file */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "text/plain": unknown;
                     };
                 };
                 /** @description A failure */
@@ -188,6 +542,84 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your projects. */
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Project"][];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        /** Make a project that only you can see. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["Naming"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                201: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Project"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/datasets": {
         parameters: {
             query?: never;
@@ -195,7 +627,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the datasets, newest first. */
+        /** List the datasets of your projects, newest first. */
         get: {
             parameters: {
                 query?: never;
@@ -266,6 +698,141 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/oidc/login": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Send the browser to the provider. It comes back to the app's path in `next`. */
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description The next page */
+                302: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": unknown;
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/health/ready": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say that the server can reach its database. */
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Health"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/oidc/callback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Take the provider's answer. A failure leads to the app, with `sign_in_error` set. */
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description The next page */
+                302: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": unknown;
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/samples/{name}": {
         parameters: {
             query?: never;
@@ -278,7 +845,9 @@ export interface paths {
         /** Import a sample, with a trained model if it has no predictions. */
         post: {
             parameters: {
-                query?: never;
+                query?: {
+                    project_id?: number | null;
+                };
                 header?: never;
                 path: {
                     name: string;
@@ -294,6 +863,104 @@ export interface paths {
                     };
                     content: {
                         "application/json": components["schemas"]["Job"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/session/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change your password, which ends your other sessions. */
+        put: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["PasswordChange"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["User"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/invitations/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say whom a one-time link is for. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["InvitationCode"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Invitee"];
                     };
                 };
                 /** @description A failure */
@@ -355,6 +1022,151 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/invitations/accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Set a password with a one-time link's code, and sign in. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["Acceptance"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Person"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/users/{user_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Promote or demote a user, or disable them, which ends their sessions and tokens. */
+        patch: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    user_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["UserChange"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["User"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        trace?: never;
+    };
+    "/api/tokens/{token_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke one of your API tokens. */
+        delete: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    token_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Successful response */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
         options?: never;
         head?: never;
         patch?: never;
@@ -603,7 +1415,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Stop a job. One that has ended stays as it is. */
+        /** Stop your own job or, as an editor, anyone's. One that has ended stays as it is. */
         post: {
             parameters: {
                 query?: never;
@@ -639,6 +1451,86 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a project that has no datasets. */
+        delete: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    project_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Successful response */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        options?: never;
+        head?: never;
+        /** Rename a project. */
+        patch: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    project_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["Naming"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Project"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
         trace?: never;
     };
     "/api/datasets/{dataset_id}": {
@@ -777,7 +1669,7 @@ export interface paths {
                         [name: string]: unknown;
                     };
                     content: {
-                        "application/octet-stream": unknown;
+                        "*/*": unknown;
                     };
                 };
                 /** @description A failure */
@@ -846,6 +1738,108 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/models/{model_id}/lime": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Weigh one row's attributes, or the words of one of its cells, with LIME. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    model_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["LimeRequest"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Lime"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/models/{model_id}/lore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give one row's rule and counterfactual rules, with LORE. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    model_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["RowChoice"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Lore"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/models/{model_id}/usage": {
         parameters: {
             query?: never;
@@ -893,6 +1887,53 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/users/{user_id}/invitation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give a new link with which a user sets a password. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    user_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Successful response */
+                201: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Invitation"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/datasets/{dataset_id}/rows": {
         parameters: {
             query?: never;
@@ -925,6 +1966,57 @@ export interface paths {
                     };
                     content: {
                         "application/json": components["schemas"]["RowPage"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/searches/{search_id}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Test every subgroup against a limit. The search must have had a `min_support` of 1e-12. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    search_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["CheckRequest"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Check"];
                     };
                 };
                 /** @description A failure */
@@ -989,6 +2081,136 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Give a page of a project's audit log, newest first. */
+        get: {
+            parameters: {
+                query?: {
+                    offset?: number;
+                    limit?: number;
+                };
+                header?: never;
+                path: {
+                    project_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["AuditPage"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/saved-findings/{finding_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete your own saved finding or, as an owner, anyone's. */
+        delete: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    finding_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Successful response */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        options?: never;
+        head?: never;
+        /** Change your own note. */
+        patch: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    finding_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["NoteChange"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Finding"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
         trace?: never;
     };
     "/api/uploads/{upload_id}/preview": {
@@ -1304,7 +2526,58 @@ export interface paths {
                         [name: string]: unknown;
                     };
                     content: {
-                        "application/octet-stream": unknown;
+                        "*/*": unknown;
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/searches/{search_id}/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give the findings, fairness and settings as one self-contained HTML file. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    search_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["MetricChoice"];
+                };
+            };
+            responses: {
+                /** @description The file */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "text/html": unknown;
                     };
                 };
                 /** @description A failure */
@@ -1457,6 +2730,55 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Give a user a role in a project, or remove them. */
+        put: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    project_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["Sharing"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                204: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content?: never;
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/models/{model_id}/predictions": {
         parameters: {
             query?: never;
@@ -1559,6 +2881,107 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/models/{model_id}/comparisons": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Explain one row with several methods, and say where they agree. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    model_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["ComparisonRequest"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Comparison"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/searches/{search_id}/findings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Give a few significant subgroups that overlap little, or say that none stands out. */
+        get: {
+            parameters: {
+                query: {
+                    metric: string;
+                    sign?: ("positive" | "negative") | null;
+                };
+                header?: never;
+                path: {
+                    search_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Findings"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/searches/{search_id}/patterns": {
         parameters: {
             query?: never;
@@ -1642,6 +3065,57 @@ export interface paths {
                     };
                     content: {
                         "application/json": components["schemas"]["SubgroupDetail"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/searches/{search_id}/why-here": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give the attributes and rules behind a subgroup's mistakes, once its job is done. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    search_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["PatternChoice"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["WhyHere"];
                     };
                 };
                 /** @description A failure */
@@ -1763,6 +3237,107 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/searches/{search_id}/remeasure": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Measure subgroups on another dataset, with the same cuts and the same model or columns. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    search_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["RemeasureRequest"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Remeasured"][];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/searches/{search_id}/hierarchy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Give the intervals of a numeric attribute, each before those within it. */
+        get: {
+            parameters: {
+                query: {
+                    metric: string;
+                    attribute: string;
+                };
+                header?: never;
+                path: {
+                    search_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Interval"][];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/searches/{search_id}/influence": {
         parameters: {
             query?: never;
@@ -1806,6 +3381,57 @@ export interface paths {
         };
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/datasets/{dataset_id}/fairness": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give three criteria of fairness for every intersection of the sensitive attributes. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    dataset_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["FairnessOptions"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Fairness"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
         delete?: never;
         options?: never;
         head?: never;
@@ -1943,7 +3569,58 @@ export interface paths {
                         [name: string]: unknown;
                     };
                     content: {
-                        "application/octet-stream": unknown;
+                        "*/*": unknown;
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/models/{model_id}/counterfactuals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find the fewest and smallest changes that give one row another prediction. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    model_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["CounterfactualRequest"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Counterfactuals"];
                     };
                 };
                 /** @description A failure */
@@ -1995,6 +3672,190 @@ export interface paths {
                     };
                     content: {
                         "application/json": components["schemas"]["ModelCheck"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/searches/{search_id}/why-here-jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Explain a subgroup's mistakes and those of the other rows, and store the explanations. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    search_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["PatternChoice"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                202: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Job"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/searches/{search_id}/row-subgroups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give the significantly divergent subgroups that a row belongs to. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    search_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["RowSubgroupsRequest"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["RowSubgroups"];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/datasets/{dataset_id}/saved-findings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a dataset's saved findings, newest first. */
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    dataset_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description Successful response */
+                200: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Finding"][];
+                    };
+                };
+                /** @description A failure */
+                default: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["ErrorReply"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        /** Save a subgroup or an explanation. */
+        post: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    dataset_id: number;
+                };
+                cookie?: never;
+            };
+            requestBody?: {
+                content: {
+                    "application/json": components["schemas"]["NewFinding"];
+                };
+            };
+            responses: {
+                /** @description Successful response */
+                201: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Finding"];
                     };
                 };
                 /** @description A failure */
@@ -2079,6 +3940,18 @@ export interface components {
             /** Metrics */
             metrics: components["schemas"]["Metric"][];
         };
+        /** Acceptance */
+        Acceptance: {
+            /** Code */
+            code: string;
+            /**
+             * Name
+             * @default
+             */
+            name?: string;
+            /** Password */
+            password: string;
+        };
         /**
          * Attachment
          * @description An uploaded model, and how it maps to the table.
@@ -2123,6 +3996,30 @@ export interface components {
             /** Item */
             item: string;
         };
+        /** AuditEntry */
+        AuditEntry: {
+            /** Id */
+            id: number;
+            /**
+             * Created
+             * Format: date-time
+             */
+            created: string;
+            user: components["schemas"]["Person"] | null;
+            /** Action */
+            action: string;
+            /** Subject */
+            subject: string;
+            /** Project Id */
+            project_id: number | null;
+        };
+        /** AuditPage */
+        AuditPage: {
+            /** Total */
+            total: number;
+            /** Rows */
+            rows: components["schemas"]["AuditEntry"][];
+        };
         /** Bar */
         Bar: {
             /** Attribute */
@@ -2140,6 +4037,105 @@ export interface components {
              * @description Positions of the rows behind it.
              */
             rows: number[];
+        };
+        /** Change */
+        Change: {
+            /** Attribute */
+            attribute: string;
+            /** Before */
+            before: boolean | number | string | null;
+            /** After */
+            after: boolean | number | string | null;
+        };
+        /** Check */
+        Check: {
+            /** Passed */
+            passed: boolean;
+            /** Summary */
+            summary: string[];
+            /**
+             * Counts
+             * @description The number of subgroups with each verdict.
+             */
+            counts: {
+                [key: string]: number;
+            };
+            /** Overall */
+            overall: number;
+            /** Rows Used */
+            rows_used: number;
+            /** Rows Left Out */
+            rows_left_out: number;
+            /**
+             * Groups
+             * @description The first 1,000, failures first.
+             */
+            groups: components["schemas"]["CheckedGroup"][];
+        };
+        /** CheckRequest */
+        CheckRequest: {
+            /** Metric */
+            metric: string;
+            /**
+             * Limit
+             * @description The largest divergence allowed: 0.1 is 10 points of a rate.
+             */
+            limit: number;
+            /**
+             * Strict
+             * @description Also fail if a subgroup could not be cleared.
+             * @default false
+             */
+            strict?: boolean;
+        };
+        /** CheckedGroup */
+        CheckedGroup: {
+            /** Rate */
+            rate: number | null;
+            /** Divergence */
+            divergence: number | null;
+            /** T */
+            t: number | null;
+            /** Pattern */
+            pattern: {
+                [key: string]: string;
+            };
+            /** Length */
+            length: number;
+            /** Count */
+            count: number;
+            /** Support */
+            support: number;
+            /** Denominator */
+            denominator: number;
+            /**
+             * Low
+             * @description With `high`, the 95% interval of the rate.
+             */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /**
+             * Q
+             * @description Above 0.05 it could be chance. Null if not tested.
+             */
+            q: number | null;
+            /**
+             * Old
+             * @description With a baseline: its rate, and the `new` one.
+             * @default null
+             */
+            old?: number | null;
+            /**
+             * New
+             * @default null
+             */
+            new?: number | null;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "failed" | "unconfirmed" | "too_small" | "undefined" | "within";
         };
         /** ClassMatch */
         ClassMatch: {
@@ -2196,6 +4192,70 @@ export interface components {
             counts: number[];
             /** Default Cuts */
             default_cuts: number[] | null;
+        };
+        /** ComparedAttribute */
+        ComparedAttribute: {
+            /** Attribute */
+            attribute: string;
+            /** Lace */
+            lace: number | null;
+            /** Lime */
+            lime: number | null;
+            /** Lore */
+            lore: string | null;
+            /** Counterfactuals */
+            counterfactuals: boolean | number | string | null;
+            /**
+             * Methods
+             * @description Those that point to it.
+             */
+            methods: ("lace" | "lime" | "lore" | "counterfactuals")[];
+            /**
+             * Agreement
+             * @enum {string}
+             */
+            agreement: "all" | "some" | "one" | "opposed";
+        };
+        /** Comparison */
+        Comparison: {
+            lace: components["schemas"]["Explanation"] | null;
+            lime: components["schemas"]["Lime"] | null;
+            lore: components["schemas"]["Lore"] | null;
+            counterfactuals: components["schemas"]["Counterfactuals"] | null;
+            /** Attributes */
+            attributes: components["schemas"]["ComparedAttribute"][];
+            /** Findings */
+            findings: string[];
+        };
+        /** ComparisonRequest */
+        ComparisonRequest: {
+            /**
+             * Row
+             * @default null
+             */
+            row?: number | null;
+            /**
+             * Values
+             * @default {}
+             */
+            values?: {
+                [key: string]: boolean | number | string | null;
+            };
+            /**
+             * For Class
+             * @default null
+             */
+            for_class?: string | null;
+            /**
+             * Methods
+             * @default [
+             *       "lace",
+             *       "lime",
+             *       "lore",
+             *       "counterfactuals"
+             *     ]
+             */
+            methods?: ("lace" | "lime" | "lore" | "counterfactuals")[];
         };
         /** Confusion */
         Confusion: {
@@ -2265,10 +4325,127 @@ export interface components {
                 [key: string]: string;
             } | null;
         };
+        /** Counterfactual */
+        Counterfactual: {
+            /** Changes */
+            changes: components["schemas"]["Change"][];
+            /** Predicted */
+            predicted: string | number;
+            /** Probability */
+            probability: number | null;
+            /** Distance */
+            distance: number;
+        };
+        /** CounterfactualRequest */
+        CounterfactualRequest: {
+            /**
+             * Row
+             * @default null
+             */
+            row?: number | null;
+            /**
+             * Values
+             * @default {}
+             */
+            values?: {
+                [key: string]: boolean | number | string | null;
+            };
+            /**
+             * To
+             * @description A class, or a regressor's range. Default: any other prediction.
+             * @default null
+             */
+            to?: string | components["schemas"]["Range"] | null;
+            /**
+             * Fixed
+             * @default []
+             */
+            fixed?: string[];
+            /**
+             * Bounds
+             * @description [low, high] for a number or date, null being open; or the allowed categories.
+             * @default {}
+             */
+            bounds?: {
+                [key: string]: (boolean | number | string | null)[];
+            };
+            /**
+             * Count
+             * @default 3
+             */
+            count?: number;
+            /**
+             * Extra Changes
+             * @description Allowed beyond the fewest.
+             * @default 0
+             */
+            extra_changes?: number;
+        };
+        /** CounterfactualRule */
+        CounterfactualRule: {
+            /** Pattern */
+            pattern: {
+                [key: string]: string;
+            };
+            /** Predicted */
+            predicted: string;
+            /** Precision */
+            precision: number;
+            /**
+             * Changes
+             * @description The conditions that the row does not meet.
+             */
+            changes: {
+                [key: string]: string;
+            };
+            /**
+             * Example
+             * @description Values that meet them, verified on the model.
+             */
+            example: {
+                [key: string]: boolean | number | string | null;
+            };
+        };
+        /** Counterfactuals */
+        Counterfactuals: {
+            /** Goal */
+            goal: string;
+            /** Counterfactuals */
+            counterfactuals: components["schemas"]["Counterfactual"][];
+            /**
+             * Proven
+             * @description No row needs fewer changes or, if none is listed, exists.
+             */
+            proven: boolean;
+            /** Tried */
+            tried: number;
+            /** Notes */
+            notes: string[];
+        };
+        /** Criterion */
+        Criterion: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Description */
+            description: string;
+            /** Measure */
+            measure: string;
+            /** Overall */
+            overall: number | null;
+            /** @description Among the groups that are large enough to judge. */
+            spread: components["schemas"]["Spread"] | null;
+            spread_of_all: components["schemas"]["Spread"] | null;
+            /** Groups */
+            groups: components["schemas"]["FairnessGroup"][];
+        };
         /** Dataset */
         Dataset: {
             /** Id */
             id: number;
+            /** Project Id */
+            project_id: number;
             /** Name */
             name: string;
             /** Rows */
@@ -2283,6 +4460,12 @@ export interface components {
              * Format: date-time
              */
             created: string;
+            /**
+             * Role
+             * @description Yours, in its project.
+             * @enum {string}
+             */
+            role: "viewer" | "editor" | "owner";
             /** Columns */
             columns: components["schemas"]["Column"][];
             /** Notes */
@@ -2309,6 +4492,8 @@ export interface components {
         DatasetCard: {
             /** Id */
             id: number;
+            /** Project Id */
+            project_id: number;
             /** Name */
             name: string;
             /** Rows */
@@ -2339,6 +4524,12 @@ export interface components {
         };
         /** DatasetForm */
         DatasetForm: {
+            /**
+             * Project Id
+             * @description Default: one that only you can see.
+             * @default null
+             */
+            project_id?: number | null;
             /**
              * File
              * Format: binary
@@ -2459,6 +4650,97 @@ export interface components {
              */
             for_class?: string | null;
         };
+        /** Fairness */
+        Fairness: {
+            /** Sensitive */
+            sensitive: string[];
+            /** Positive */
+            positive: string;
+            /** Rows Used */
+            rows_used: number;
+            /** Rows Left Out */
+            rows_left_out: number;
+            /** Small Below */
+            small_below: number;
+            /** Levels */
+            levels: components["schemas"]["FairnessLevel"][];
+        };
+        /**
+         * FairnessGroup
+         * @description A group against all other rows. A ratio's interval may have a lower end only.
+         */
+        FairnessGroup: {
+            /** Pattern */
+            pattern: {
+                [key: string]: string;
+            };
+            /** Count */
+            count: number;
+            /** Denominator */
+            denominator: number;
+            /** Rate */
+            rate: number | null;
+            /** Low */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /** Others Rate */
+            others_rate: number | null;
+            /** Gap */
+            gap: number | null;
+            /** Gap Low */
+            gap_low: number | null;
+            /** Gap High */
+            gap_high: number | null;
+            /** Ratio */
+            ratio: number | null;
+            /** Ratio Low */
+            ratio_low: number | null;
+            /** Ratio High */
+            ratio_high: number | null;
+            /** Q */
+            q: number | null;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "higher" | "lower" | "unclear" | "too_small";
+        };
+        /** FairnessLevel */
+        FairnessLevel: {
+            /** Attributes */
+            attributes: string[];
+            /** Criteria */
+            criteria: components["schemas"]["Criterion"][];
+        };
+        /** FairnessOptions */
+        FairnessOptions: {
+            /**
+             * Model Id
+             * @description Default: the prediction column.
+             * @default null
+             */
+            model_id?: number | null;
+            /**
+             * Subset
+             * @description `explain` leaves out the rows that the model was trained on.
+             * @default explain
+             * @enum {string}
+             */
+            subset?: "explain" | "all";
+            /**
+             * Positive
+             * @description Default: the dataset's.
+             * @default null
+             */
+            positive?: string | null;
+            /**
+             * Sensitive
+             * @description Default: the dataset's.
+             * @default null
+             */
+            sensitive?: string[] | null;
+        };
         /** FileForm */
         FileForm: {
             /**
@@ -2466,6 +4748,37 @@ export interface components {
              * Format: binary
              */
             file: string;
+        };
+        /** Finding */
+        Finding: {
+            /** Id */
+            id: number;
+            /** Dataset Id */
+            dataset_id: number;
+            user: components["schemas"]["Person"] | null;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "subgroup" | "explanation";
+            /** Title */
+            title: string;
+            /** Note */
+            note: string;
+            /** View */
+            view: string;
+            /**
+             * Created
+             * Format: date-time
+             */
+            created: string;
+        };
+        /** Findings */
+        Findings: {
+            /** Verdict */
+            verdict: string;
+            /** Rows */
+            rows: components["schemas"]["Standout"][];
         };
         /** Health */
         Health: {
@@ -2477,6 +4790,12 @@ export interface components {
         };
         /** Import */
         Import: {
+            /**
+             * Project Id
+             * @description Default: one that only you can see.
+             * @default null
+             */
+            project_id?: number | null;
             /**
              * Name
              * @default null
@@ -2503,7 +4822,9 @@ export interface components {
              *       "score": null,
              *       "identifier": null,
              *       "ignored": [],
-             *       "bins": {}
+             *       "sensitive": [],
+             *       "bins": {},
+             *       "groups": {}
              *     }
              */
             setup?: components["schemas"]["Setup"];
@@ -2525,6 +4846,78 @@ export interface components {
             input: string;
             /** Column */
             column: string | null;
+        };
+        /** Interval */
+        Interval: {
+            /** Rate */
+            rate: number | null;
+            /** Divergence */
+            divergence: number | null;
+            /** T */
+            t: number | null;
+            /** Pattern */
+            pattern: {
+                [key: string]: string;
+            };
+            /** Length */
+            length: number;
+            /** Count */
+            count: number;
+            /** Support */
+            support: number;
+            /** Denominator */
+            denominator: number;
+            /**
+             * Low
+             * @description With `high`, the 95% interval of the rate.
+             */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /**
+             * Q
+             * @description Above 0.05 it could be chance. Null if not tested.
+             */
+            q: number | null;
+            /**
+             * Old
+             * @description With a baseline: its rate, and the `new` one.
+             * @default null
+             */
+            old?: number | null;
+            /**
+             * New
+             * @default null
+             */
+            new?: number | null;
+            /** Above */
+            above: number | null;
+            /** Up To */
+            up_to: number | null;
+            /** Depth */
+            depth: number;
+        };
+        /** Invitation */
+        Invitation: {
+            user: components["schemas"]["User"];
+            /**
+             * Link
+             * @description Sets the password, once, within three days.
+             */
+            link: string;
+        };
+        /** InvitationCode */
+        InvitationCode: {
+            /** Code */
+            code: string;
+        };
+        /** Invitee */
+        Invitee: {
+            /**
+             * Name
+             * @description Null for the first admin, who chooses one.
+             */
+            name: string | null;
         };
         /** Item */
         Item: {
@@ -2613,6 +5006,29 @@ export interface components {
             support: number;
             /** Denominator */
             denominator: number;
+            /**
+             * Low
+             * @description With `high`, the 95% interval of the rate.
+             */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /**
+             * Q
+             * @description Above 0.05 it could be chance. Null if not tested.
+             */
+            q: number | null;
+            /**
+             * Old
+             * @description With a baseline: its rate, and the `new` one.
+             * @default null
+             */
+            old?: number | null;
+            /**
+             * New
+             * @default null
+             */
+            new?: number | null;
             /** Id */
             id: number;
             /** Corrective */
@@ -2625,6 +5041,72 @@ export interface components {
             /** Title */
             title: string;
         };
+        /** Lime */
+        Lime: {
+            /** Output */
+            output: string;
+            /** Predicted */
+            predicted: string | number;
+            /** For Class */
+            for_class: string | null;
+            /** Probability */
+            probability: number;
+            /** Weights */
+            weights: components["schemas"]["Weight"][];
+            /** Intercept */
+            intercept: number;
+            /**
+             * Fidelity
+             * @description The linear model's weighted R².
+             */
+            fidelity: number;
+            /** Fits */
+            fits: boolean;
+            /** Notes */
+            notes: string[];
+            /**
+             * Pieces
+             * @description With `words`: the text, cut up.
+             * @default null
+             */
+            pieces?: components["schemas"]["Piece"][] | null;
+        };
+        /** LimeRequest */
+        LimeRequest: {
+            /**
+             * Row
+             * @default null
+             */
+            row?: number | null;
+            /**
+             * Values
+             * @default {}
+             */
+            values?: {
+                [key: string]: boolean | number | string | null;
+            };
+            /**
+             * For Class
+             * @default null
+             */
+            for_class?: string | null;
+            /**
+             * Max Features
+             * @default 10
+             */
+            max_features?: number;
+            /**
+             * Samples
+             * @default 5000
+             */
+            samples?: number;
+            /**
+             * Words
+             * @description A text column: weigh its words instead.
+             * @default null
+             */
+            words?: string | null;
+        };
         /** Limits */
         Limits: {
             /** File Bytes */
@@ -2636,6 +5118,34 @@ export interface components {
             /** Columns */
             columns: number;
         };
+        /** Lore */
+        Lore: {
+            rule: components["schemas"]["LoreRule"];
+            /** Counterfactual Rules */
+            counterfactual_rules: components["schemas"]["CounterfactualRule"][];
+            /**
+             * Fidelity
+             * @description The share of neighbours on which tree and model agree.
+             */
+            fidelity: number;
+            /** Fits */
+            fits: boolean;
+            /** Held Out */
+            held_out: number;
+            /** Notes */
+            notes: string[];
+        };
+        /** LoreRule */
+        LoreRule: {
+            /** Pattern */
+            pattern: {
+                [key: string]: string;
+            };
+            /** Predicted */
+            predicted: string;
+            /** Precision */
+            precision: number;
+        };
         /** Measure */
         Measure: {
             /** Rate */
@@ -2644,6 +5154,15 @@ export interface components {
             divergence: number | null;
             /** T */
             t: number | null;
+        };
+        /** Member */
+        Member: {
+            user: components["schemas"]["Person"];
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "editor" | "owner";
         };
         /** Metric */
         Metric: {
@@ -2657,6 +5176,11 @@ export interface components {
             is_rate: boolean;
             /** Higher Is */
             higher_is: ("worse" | "better") | null;
+        };
+        /** MetricChoice */
+        MetricChoice: {
+            /** Metric */
+            metric: string;
         };
         /** Model */
         Model: {
@@ -2770,6 +5294,70 @@ export interface components {
             /** @description On the table's first rows. */
             evaluation: components["schemas"]["Evaluation"] | null;
         };
+        /** Naming */
+        Naming: {
+            /** Name */
+            name: string;
+        };
+        /** NewFinding */
+        NewFinding: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "subgroup" | "explanation";
+            /** Title */
+            title: string;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+            /**
+             * View
+             * @description The query string of Where or Why.
+             */
+            view: string;
+        };
+        /** NewToken */
+        NewToken: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Created
+             * Format: date-time
+             */
+            created: string;
+            /**
+             * Secret
+             * @description Shown this once.
+             */
+            secret: string;
+        };
+        /** NewUser */
+        NewUser: {
+            /** Name */
+            name: string;
+            /**
+             * Is Admin
+             * @default false
+             */
+            is_admin?: boolean;
+        };
+        /** NoteChange */
+        NoteChange: {
+            /** Note */
+            note: string;
+        };
+        /** PasswordChange */
+        PasswordChange: {
+            /** Current */
+            current: string;
+            /** Password */
+            password: string;
+        };
         /** PatternChoice */
         PatternChoice: {
             /** Metric */
@@ -2839,6 +5427,12 @@ export interface components {
              * @default []
              */
             also?: string[];
+            /**
+             * Max Q
+             * @description 0.05 keeps the significant patterns.
+             * @default null
+             */
+            max_q?: number | null;
         };
         /** PatternRequest */
         PatternRequest: {
@@ -2875,6 +5469,29 @@ export interface components {
             /** Denominator */
             denominator: number;
             /**
+             * Low
+             * @description With `high`, the 95% interval of the rate.
+             */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /**
+             * Q
+             * @description Above 0.05 it could be chance. Null if not tested.
+             */
+            q: number | null;
+            /**
+             * Old
+             * @description With a baseline: its rate, and the `new` one.
+             * @default null
+             */
+            old?: number | null;
+            /**
+             * New
+             * @default null
+             */
+            new?: number | null;
+            /**
              * Corrective
              * @description Adding some item brings its divergence nearer to 0.
              */
@@ -2883,6 +5500,20 @@ export interface components {
             also: {
                 [key: string]: components["schemas"]["Measure"];
             };
+        };
+        /** Person */
+        Person: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+        };
+        /** Piece */
+        Piece: {
+            /** Text */
+            text: string;
+            /** Weight */
+            weight: number | null;
         };
         /** Prediction */
         Prediction: {
@@ -2925,6 +5556,51 @@ export interface components {
              * @default null
              */
             column?: string | null;
+        };
+        /** Project */
+        Project: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "editor" | "owner";
+            /** Members */
+            members: components["schemas"]["Member"][];
+        };
+        /**
+         * Push
+         * @description An attribute's mean prediction difference toward the mistakes.
+         */
+        Push: {
+            /** Attribute */
+            attribute: string;
+            /** Inside */
+            inside: number;
+            /** Outside */
+            outside: number | null;
+            /** Excess */
+            excess: number | null;
+            /** Standard Error */
+            standard_error: number | null;
+            /** Stands Out */
+            stands_out: boolean;
+        };
+        /** Range */
+        Range: {
+            /**
+             * Low
+             * @default null
+             */
+            low?: number | null;
+            /**
+             * High
+             * @default null
+             */
+            high?: number | null;
         };
         /**
          * Ranking
@@ -2991,6 +5667,75 @@ export interface components {
             kinds?: {
                 [key: string]: "number" | "category" | "date" | "text" | "identifier";
             } | null;
+        };
+        /** RemeasureRequest */
+        RemeasureRequest: {
+            /** Metric */
+            metric: string;
+            /**
+             * Dataset Id
+             * @description It needs the same columns. A model is run on it.
+             */
+            dataset_id: number;
+            /**
+             * Patterns
+             * @description Default: the findings.
+             * @default null
+             */
+            patterns?: {
+                [key: string]: string;
+            }[] | null;
+        };
+        /** Remeasured */
+        Remeasured: {
+            /** Rate */
+            rate: number | null;
+            /** Divergence */
+            divergence: number | null;
+            /** T */
+            t: number | null;
+            /** Pattern */
+            pattern: {
+                [key: string]: string;
+            };
+            /** Length */
+            length: number;
+            /** Count */
+            count: number;
+            /** Support */
+            support: number;
+            /** Denominator */
+            denominator: number;
+            /**
+             * Low
+             * @description With `high`, the 95% interval of the rate.
+             */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /**
+             * Q
+             * @description Above 0.05 it could be chance. Null if not tested.
+             */
+            q: number | null;
+            /**
+             * Old
+             * @description With a baseline: its rate, and the `new` one.
+             * @default null
+             */
+            old?: number | null;
+            /**
+             * New
+             * @default null
+             */
+            new?: number | null;
+            /** Overall */
+            overall: number | null;
+            /**
+             * Holds
+             * @description It is significant there too, in the same direction.
+             */
+            holds: boolean;
         };
         /** Row */
         Row: {
@@ -3178,6 +5923,28 @@ export interface components {
              */
             query?: components["schemas"]["RowQuery"];
         };
+        /** RowSubgroups */
+        RowSubgroups: {
+            /**
+             * Title
+             * @description The metric's.
+             */
+            title: string;
+            /** Overall */
+            overall: number | null;
+            /** Subgroups */
+            subgroups: components["schemas"]["Subgroup"][];
+        };
+        /** RowSubgroupsRequest */
+        RowSubgroupsRequest: {
+            /** Metric */
+            metric: string;
+            /**
+             * Row
+             * @description A row's place in its table, from 0.
+             */
+            row: number;
+        };
         /** Rule */
         Rule: {
             /** Difference */
@@ -3243,6 +6010,11 @@ export interface components {
             rows_left_out: number;
             /** Positive */
             positive: string | null;
+            /**
+             * Compares
+             * @description With a baseline, every rate is a change: new less old.
+             */
+            compares: boolean;
             /** Metrics */
             metrics: string[];
             /** Default Metric */
@@ -3253,6 +6025,10 @@ export interface components {
             };
             /** Attributes */
             attributes: string[];
+            /** Cuts */
+            cuts: {
+                [key: string]: number[];
+            };
             /**
              * Set Aside
              * @description Each column that was left out, and why.
@@ -3269,7 +6045,7 @@ export interface components {
              * Table
              * @enum {string}
              */
-            table: "patterns" | "influence" | "corrective" | "shapley" | "lattice";
+            table: "patterns" | "findings" | "influence" | "corrective" | "shapley" | "lattice";
             query: components["schemas"]["PatternQuery"];
             /**
              * Pattern
@@ -3320,6 +6096,24 @@ export interface components {
              */
             ranking?: components["schemas"]["Ranking"] | null;
             /**
+             * Baseline
+             * @description A column of older predictions to compare with.
+             * @default null
+             */
+            baseline?: string | null;
+            /**
+             * Baseline Model Id
+             * @description Or an older model of this dataset.
+             * @default null
+             */
+            baseline_model_id?: number | null;
+            /**
+             * Cut By
+             * @description A metric whose divergence chooses the cuts, in place of the dataset's.
+             * @default null
+             */
+            cut_by?: string | null;
+            /**
              * Attributes
              * @default null
              */
@@ -3341,9 +6135,20 @@ export interface components {
              */
             algorithm?: "bitset" | "apriori" | "fpgrowth";
         };
+        /** Session */
+        Session: {
+            /** Accounts */
+            accounts: boolean;
+            /**
+             * Oidc
+             * @description Whether /api/oidc/login signs in.
+             */
+            oidc: boolean;
+            user: components["schemas"]["User"] | null;
+        };
         /**
          * Setup
-         * @description The roles of a dataset's columns, and its cuts.
+         * @description The roles of a dataset's columns, with their cuts and groups.
          */
         Setup: {
             /**
@@ -3393,12 +6198,147 @@ export interface components {
              */
             ignored?: string[];
             /**
+             * Sensitive
+             * @description The attributes that fairness is measured across.
+             * @default []
+             */
+            sensitive?: string[];
+            /**
              * Bins
              * @default {}
              */
             bins?: {
                 [key: string]: number[];
             };
+            /**
+             * Groups
+             * @description By column, named sets of its values. Each is one more item.
+             * @default {}
+             */
+            groups?: {
+                [key: string]: {
+                    [key: string]: string[];
+                };
+            };
+        };
+        /**
+         * SharedRule
+         * @description A rule, and the share of the explained mistakes that have it.
+         */
+        SharedRule: {
+            /** Pattern */
+            pattern: {
+                [key: string]: string;
+            };
+            /** Inside */
+            inside: number;
+            /** Outside */
+            outside: number | null;
+            /** Difference */
+            difference: number;
+        };
+        /** Sharing */
+        Sharing: {
+            /** Name */
+            name: string;
+            /**
+             * Role
+             * @description Null removes the member.
+             */
+            role: ("viewer" | "editor" | "owner") | null;
+        };
+        /** Side */
+        Side: {
+            /** Mistakes */
+            mistakes: number;
+            /** Explained */
+            explained: number;
+        };
+        /** SignIn */
+        SignIn: {
+            /** Name */
+            name: string;
+            /** Password */
+            password: string;
+        };
+        /**
+         * Spread
+         * @description The highest rate less the lowest, and the lowest over the highest.
+         */
+        Spread: {
+            /** Groups */
+            groups: number;
+            /** Highest */
+            highest: {
+                [key: string]: string;
+            };
+            /** Lowest */
+            lowest: {
+                [key: string]: string;
+            };
+            /** Gap */
+            gap: number;
+            /** Gap Low */
+            gap_low: number;
+            /** Gap High */
+            gap_high: number;
+            /** Ratio */
+            ratio: number | null;
+            /** Ratio Low */
+            ratio_low: number | null;
+            /** Ratio High */
+            ratio_high: number | null;
+        };
+        /** Standout */
+        Standout: {
+            /** Rate */
+            rate: number | null;
+            /** Divergence */
+            divergence: number | null;
+            /** T */
+            t: number | null;
+            /** Pattern */
+            pattern: {
+                [key: string]: string;
+            };
+            /** Length */
+            length: number;
+            /** Count */
+            count: number;
+            /** Support */
+            support: number;
+            /** Denominator */
+            denominator: number;
+            /**
+             * Low
+             * @description With `high`, the 95% interval of the rate.
+             */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /**
+             * Q
+             * @description Above 0.05 it could be chance. Null if not tested.
+             */
+            q: number | null;
+            /**
+             * Old
+             * @description With a baseline: its rate, and the `new` one.
+             * @default null
+             */
+            old?: number | null;
+            /**
+             * New
+             * @default null
+             */
+            new?: number | null;
+            /**
+             * Extra
+             * @description The errors, or the sum, beyond what the overall rate gives.
+             */
+            extra: number;
+            /** Sentence */
+            sentence: string;
         };
         /** Subgroup */
         Subgroup: {
@@ -3420,6 +6360,29 @@ export interface components {
             support: number;
             /** Denominator */
             denominator: number;
+            /**
+             * Low
+             * @description With `high`, the 95% interval of the rate.
+             */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /**
+             * Q
+             * @description Above 0.05 it could be chance. Null if not tested.
+             */
+            q: number | null;
+            /**
+             * Old
+             * @description With a baseline: its rate, and the `new` one.
+             * @default null
+             */
+            old?: number | null;
+            /**
+             * New
+             * @default null
+             */
+            new?: number | null;
         };
         /** SubgroupDetail */
         SubgroupDetail: {
@@ -3441,6 +6404,29 @@ export interface components {
             support: number;
             /** Denominator */
             denominator: number;
+            /**
+             * Low
+             * @description With `high`, the 95% interval of the rate.
+             */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /**
+             * Q
+             * @description Above 0.05 it could be chance. Null if not tested.
+             */
+            q: number | null;
+            /**
+             * Old
+             * @description With a baseline: its rate, and the `new` one.
+             * @default null
+             */
+            old?: number | null;
+            /**
+             * New
+             * @default null
+             */
+            new?: number | null;
             /** Sentence */
             sentence: string;
             /** Shapley */
@@ -3485,6 +6471,18 @@ export interface components {
              * @default 100
              */
             rows?: number;
+        };
+        /** Token */
+        Token: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Created
+             * Format: date-time
+             */
+            created: string;
         };
         /** Training */
         Training: {
@@ -3541,6 +6539,70 @@ export interface components {
              * @description Other datasets' models, which block deletion.
              */
             background_of: string[];
+        };
+        /** User */
+        User: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Is Admin */
+            is_admin: boolean;
+            /** Disabled */
+            disabled: boolean;
+            /** Has Password */
+            has_password: boolean;
+            /** Has Oidc */
+            has_oidc: boolean;
+            /**
+             * Created
+             * Format: date-time
+             */
+            created: string;
+        };
+        /** UserChange */
+        UserChange: {
+            /**
+             * Is Admin
+             * @default null
+             */
+            is_admin?: boolean | null;
+            /**
+             * Disabled
+             * @default null
+             */
+            disabled?: boolean | null;
+        };
+        /** Weight */
+        Weight: {
+            /** Feature */
+            feature: string;
+            /** Label */
+            label: string;
+            /** Weight */
+            weight: number;
+        };
+        /** WhyHere */
+        WhyHere: {
+            /** Pattern */
+            pattern: {
+                [key: string]: string;
+            };
+            /**
+             * Kind
+             * @description The mistakes that count for the metric, in words.
+             */
+            kind: string;
+            /** Sentence */
+            sentence: string;
+            /** Notes */
+            notes: string[];
+            inside: components["schemas"]["Side"];
+            outside: components["schemas"]["Side"];
+            /** Attributes */
+            attributes: components["schemas"]["Push"][];
+            /** Rules */
+            rules: components["schemas"]["SharedRule"][];
         };
     };
     responses: never;

@@ -28,6 +28,10 @@ export class ApiError extends Error {
   }
 }
 
+export function isRefusal(error: Error | null, status: number): boolean {
+  return error instanceof ApiError && error.status === status;
+}
+
 function refusal(status: number, body: unknown): ApiError {
   // A proxy in front of the server answers in a shape of its own.
   const problem = (body as { error?: Schema<'Problem'> } | null | undefined)?.error;

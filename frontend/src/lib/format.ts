@@ -6,6 +6,8 @@ const NOTHING = '–';
 const small = new Intl.NumberFormat(LOCALE, { maximumSignificantDigits: 3 });
 const medium = new Intl.NumberFormat(LOCALE, { maximumSignificantDigits: 4 });
 const whole = new Intl.NumberFormat(LOCALE, { maximumFractionDigits: 0 });
+const dates = new Intl.DateTimeFormat(LOCALE, { dateStyle: 'medium' });
+const times = new Intl.DateTimeFormat(LOCALE, { dateStyle: 'medium', timeStyle: 'short' });
 
 export function formatNumber(value: Maybe): string {
   if (value == null) return NOTHING;
@@ -41,6 +43,14 @@ export function formatBytes(bytes: number): string {
   const units = ['bytes', 'kB', 'MB', 'GB', 'TB'];
   const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
   return `${small.format(bytes / 1000 ** power)} ${units[power]}`;
+}
+
+export function formatDate(timestamp: string): string {
+  return dates.format(new Date(timestamp));
+}
+
+export function formatTime(timestamp: string): string {
+  return times.format(new Date(timestamp));
 }
 
 /** A cell as it was written: a year or an id gets no separators, and only float noise is cut. */

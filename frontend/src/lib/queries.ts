@@ -6,6 +6,7 @@ import {
   useQuery,
   useQueryClient,
   type QueryClient,
+  type QueryFunctionContext,
 } from '@tanstack/react-query';
 import { useEffect } from 'react';
 
@@ -31,19 +32,28 @@ export function inModel(id: number) {
   return { params: { path: { model_id: id } } };
 }
 
+/** A colleague may change a setting. Noticing that drops the results that rest on the old one. */
+function watched<Data>(load: () => Promise<Data>, settings: (data: Data) => unknown) {
+  const text = (data: Data) => JSON.stringify(settings(data));
+  const queryFn = async ({ client, queryKey }: QueryFunctionContext) => {
+    const known = client.getQueryState<Data>(queryKey);
+    const data = await load();
+    if (known?.data && !known.isInvalidated && text(known.data) !== text(data)) {
+      forgetResults(client);
+    }
+    return data;
+  };
+  return { queryFn, staleTime: 0 };
+}
+
 export function useDataset(id: number) {
-  return useQuery({
-    queryKey: ['dataset', id],
-    queryFn: () => unwrap(api.GET('/api/datasets/{dataset_id}', inDataset(id))),
-  });
+  const load = () => unwrap(api.GET('/api/datasets/{dataset_id}', inDataset(id)));
+  return useQuery({ queryKey: ['dataset', id], ...watched(load, ({ setup }) => setup) });
 }
 
 export function useModels(datasetId: number) {
-  return useQuery({
-    queryKey: ['models', datasetId],
-    queryFn: () => unwrap(api.GET('/api/datasets/{dataset_id}/models', inDataset(datasetId))),
-    staleTime: 0,
-  });
+  const load = () => unwrap(api.GET('/api/datasets/{dataset_id}/models', inDataset(datasetId)));
+  return useQuery({ queryKey: ['models', datasetId], ...watched(load, (models) => models) });
 }
 
 export function useEvaluation(datasetId: number, modelId: number | undefined, enabled = true) {
@@ -85,6 +95,13 @@ export function useAction<Variables = void, Result = unknown>(
     mutationFn: act,
     onError: ({ message }) => notifications.show({ color: 'red', message, autoClose: 12_000 }),
   });
+}
+
+/** Load again the queries whose keys begin with these names. */
+export function useReload() {
+  const client = useQueryClient();
+  return (...names: string[]) =>
+    client.invalidateQueries({ predicate: ({ queryKey }) => names.includes(String(queryKey[0])) });
 }
 
 const otherTabs = new BroadcastChannel('whywhere-changes');

@@ -7,18 +7,23 @@ interface History {
 }
 type Setter<Value> = (value: Value | null, history?: History) => void;
 
+export type ParamChanges = Record<string, string | number | null>;
+
+/** The query string with changes. It reads the address bar, so changes in one event add up. */
+export function changedSearch(changes: ParamChanges): string {
+  const params = new URLSearchParams(location.search);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null) params.delete(name);
+    else params.set(name, String(value));
+  }
+  return params.toString();
+}
+
 export function useSetParams() {
   const navigate = useNavigate();
   return useCallback(
-    (changes: Record<string, string | number | null>, { push = false }: History = {}) => {
-      // Read from the address bar, so that several changes in one event add up.
-      const params = new URLSearchParams(location.search);
-      for (const [name, value] of Object.entries(changes)) {
-        if (value === null) params.delete(name);
-        else params.set(name, String(value));
-      }
-      void navigate({ search: params.toString() }, { replace: !push });
-    },
+    (changes: ParamChanges, { push = false }: History = {}) =>
+      void navigate({ search: changedSearch(changes) }, { replace: !push }),
     [navigate],
   );
 }

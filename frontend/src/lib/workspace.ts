@@ -2,7 +2,7 @@ import { createContext, use } from 'react';
 
 import type { Schema } from './api';
 
-export type Tab = '' | 'where' | 'why' | 'model';
+export type Tab = '' | 'saved' | 'where' | 'why' | 'fairness' | 'model';
 
 /** The value of the `model` parameter that stands for the dataset's prediction column. */
 export const PREDICTION_COLUMN = 'column';

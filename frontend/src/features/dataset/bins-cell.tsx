@@ -5,6 +5,7 @@ import { IconPencil } from '@tabler/icons-react';
 import { CutsEditor } from '@/components/cuts-editor';
 import type { Schema } from '@/lib/api';
 import { currentCuts } from '@/lib/cuts';
+import { canEdit } from '@/lib/projects';
 import { roleOf } from '@/lib/roles';
 import { useWorkspace } from '@/lib/workspace';
 
@@ -13,6 +14,13 @@ export function BinsCell({ column }: { column: Schema<'Column'> }) {
   const [opened, { open, close }] = useDisclosure();
   if (column.kind !== 'number' || roleOf(dataset.setup, column) !== 'attribute') return null;
   const bins = currentCuts(dataset.setup, column)?.join(', ') || 'None';
+  if (!canEdit(dataset)) {
+    return (
+      <Text size="sm" truncate title={bins}>
+        {bins}
+      </Text>
+    );
+  }
   return (
     <>
       <Button

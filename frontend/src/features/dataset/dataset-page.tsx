@@ -1,5 +1,5 @@
-import { Box, Button, Group, Stack, Text, Title } from '@mantine/core';
-import { IconArrowRight } from '@tabler/icons-react';
+import { Alert, Box, Button, Group, Stack, Text, Title } from '@mantine/core';
+import { IconArrowRight, IconEye } from '@tabler/icons-react';
 import { Link, useNavigate } from 'react-router';
 
 import { ColumnsPanel } from '@/components/columns-panel';
@@ -9,6 +9,7 @@ import { RecordMenu } from '@/components/record-menu';
 import { RoleFields } from '@/components/role-fields';
 import type { Schema } from '@/lib/api';
 import { plural } from '@/lib/format';
+import { canEdit } from '@/lib/projects';
 import { useChangeDataset } from '@/lib/queries';
 import { useTextParam } from '@/lib/url-state';
 import { datasetPath, useWorkspace } from '@/lib/workspace';
@@ -16,6 +17,7 @@ import { datasetPath, useWorkspace } from '@/lib/workspace';
 import { BinsCell } from './bins-cell';
 import { ModelsSection } from './models-section';
 import { RowsPanel } from './rows-panel';
+import { SetupFacts } from './setup-facts';
 
 export function DatasetPage() {
   const { dataset, models } = useWorkspace();
@@ -31,6 +33,7 @@ export function DatasetPage() {
     change.mutate({ setup: orphaned ? { ...next, prediction: null, threshold: null } : next });
   }
 
+  const editable = canEdit(dataset);
   const hasModel = models.length > 0;
   const comparable = hasModel || (setup.prediction ?? setup.score) != null;
   const step = (tab: 'where' | 'why') => ({
@@ -46,7 +49,11 @@ export function DatasetPage() {
             <Title order={1} lineClamp={1}>
               {name}
             </Title>
-            <RecordMenu kind="dataset" id={id} name={name} onDeleted={() => void navigate('/')} />
+            <RecordMenu
+              kind="dataset"
+              {...{ id, name, editable }}
+              onDeleted={() => void navigate('/')}
+            />
           </Group>
           <Text size="sm" c="dimmed">
             {plural(dataset.rows, 'row')} · {plural(dataset.width, 'column')}
@@ -61,20 +68,36 @@ export function DatasetPage() {
           {comparable && <Button {...step('where')}>Find subgroups</Button>}
         </Group>
       </Group>
+      {!editable && (
+        <Alert
+          role="note"
+          variant="default"
+          bd="1px solid var(--app-line)"
+          icon={<IconEye />}
+          py="sm"
+        >
+          You are a viewer in this project: you can explore, explain, export and save findings. To
+          change the setup, cuts, thresholds or models, ask an owner to make you an editor.
+        </Alert>
+      )}
       <Panel title="What to study">
-        <RoleFields
-          columns={columns}
-          setup={shown}
-          settled={dataset}
-          targetLock={hasModel && setup.target != null ? 'What the models predict' : undefined}
-          onChange={save}
-        />
+        {editable ? (
+          <RoleFields
+            columns={columns}
+            setup={shown}
+            settled={dataset}
+            targetLock={hasModel && setup.target != null ? 'What the models predict' : undefined}
+            onChange={save}
+          />
+        ) : (
+          <SetupFacts dataset={dataset} />
+        )}
       </Panel>
       <ModelsSection />
       <ColumnsPanel
         columns={columns}
         setup={shown}
-        onChange={save}
+        onChange={editable ? save : undefined}
         renderBins={(column) => <BinsCell column={column} />}
       />
       <RowsPanel />

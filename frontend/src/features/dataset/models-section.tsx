@@ -3,6 +3,7 @@ import { useDisclosure } from '@mantine/hooks';
 import { IconPlayerPlay, IconUpload } from '@tabler/icons-react';
 
 import { Empty } from '@/components/empty';
+import { canEdit } from '@/lib/projects';
 import { useNumberParam } from '@/lib/url-state';
 import { useWorkspace } from '@/lib/workspace';
 
@@ -17,11 +18,12 @@ export function ModelsSection() {
   const [uploadId, setUploadId] = useNumberParam('attach');
   const [choosing, choice] = useDisclosure();
   const [training, train] = useDisclosure();
-  const attaching = choosing || uploadId !== null;
+  const editable = canEdit(dataset);
+  const attaching = editable && (choosing || uploadId !== null);
   const empty = models.length === 0 && prediction == null;
 
   const size = empty ? 'sm' : 'xs';
-  const actions = (
+  const actions = editable && (
     <Group gap="xs">
       <Button
         size={size}
@@ -51,15 +53,17 @@ export function ModelsSection() {
         </Title>
         {!empty && actions}
       </Group>
-      {!attaching && !training && <RunningJobs datasetId={dataset.id} />}
+      {editable && !attaching && !training && <RunningJobs datasetId={dataset.id} />}
       {empty && (
         <Paper withBorder>
           <Empty
             title="No model yet"
             hint={
-              target == null
-                ? 'Choose the target above, then upload your model or train one here.'
-                : 'Upload your model or train one here. For subgroups, a prediction column will do.'
+              !editable
+                ? 'An editor of this project can upload or train one.'
+                : target == null
+                  ? 'Choose the target above, then upload your model or train one here.'
+                  : 'Upload your model or train one here. For subgroups, a prediction column will do.'
             }
           >
             {actions}

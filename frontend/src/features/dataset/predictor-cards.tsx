@@ -10,6 +10,7 @@ import { RecordMenu } from '@/components/record-menu';
 import { ThresholdControl } from '@/components/threshold-control';
 import { apiUrl, type Schema } from '@/lib/api';
 import { plural } from '@/lib/format';
+import { canEdit } from '@/lib/projects';
 import { useChangeModel, useDatasets, useEvaluation } from '@/lib/queries';
 import { useSetParams, useTextParam } from '@/lib/url-state';
 import { datasetPath, PREDICTION_COLUMN, useWorkspace, type Tab } from '@/lib/workspace';
@@ -31,6 +32,7 @@ export function ModelCard({ model }: { model: Model }) {
       <ViewLink tab="why" model={model.id} label="Why" />
       <RecordMenu
         kind="model"
+        editable={canEdit(dataset)}
         id={model.id}
         name={model.name}
         onDeleted={() => chosen === String(model.id) && choose(null)}
@@ -109,7 +111,7 @@ function Performance({ model, onSelect, children }: PerformanceProps) {
         {evaluation.error ? (
           <Problem error={evaluation.error} onRetry={evaluation.refetch} />
         ) : (
-          <Text size="sm">Choose the target to see how well this model does.</Text>
+          <Text size="sm">Scoring this model needs a target.</Text>
         )}
         {settings}
       </Group>
@@ -125,8 +127,19 @@ function Performance({ model, onSelect, children }: PerformanceProps) {
 
 function BackgroundSelect({ model }: { model: Model }) {
   const change = useChangeModel(model.id);
-  const others = (useDatasets().data ?? []).filter(({ id }) => id !== model.dataset_id);
+  const { dataset } = useWorkspace();
+  const others = (useDatasets().data ?? []).filter(
+    ({ id, project_id }) => id !== dataset.id && project_id === dataset.project_id,
+  );
   if (model.training) return null;
+  if (!canEdit(dataset)) {
+    const background = others.find(({ id }) => id === model.background_id);
+    return (
+      <Text size="sm" c="dimmed">
+        Background: {background?.name ?? 'this dataset'}
+      </Text>
+    );
+  }
   return (
     <Select
       label="Background"

@@ -8,14 +8,16 @@ import { Problem } from '@/components/problem';
 import { api, unwrap, type Schema } from '@/lib/api';
 import { plural } from '@/lib/format';
 import { useJobAction } from '@/lib/jobs';
+import { useDestination } from '@/lib/projects';
 import { useSamples } from '@/lib/queries';
 import { datasetPath } from '@/lib/workspace';
 
 function SampleCard({ sample }: { sample: Schema<'Sample'> }) {
   const { name, opens } = sample;
   const navigate = useNavigate();
+  const query = { project_id: useDestination().chosen?.id };
   const job = useJobAction(
-    () => unwrap(api.POST('/api/samples/{name}', { params: { path: { name } } })),
+    () => unwrap(api.POST('/api/samples/{name}', { params: { path: { name }, query } })),
     ({ dataset_id, model_id }) => {
       const view = opens === 'where' ? { metric: sample.metric, support: sample.min_support } : {};
       void navigate(datasetPath(dataset_id as number, opens, { model: model_id, ...view }));
@@ -66,13 +68,14 @@ function SampleCard({ sample }: { sample: Schema<'Sample'> }) {
 
 export function SampleCards() {
   const samples = useSamples();
+  const { chosen } = useDestination();
   return (
     <section aria-labelledby="samples">
       <Title id="samples" order={2}>
         Try a sample
       </Title>
       <Text size="sm" c="dimmed" mb="sm">
-        Each opens a finished analysis.
+        Each opens a finished analysis{chosen && `, in ${chosen.name}`}.
       </Text>
       {samples.isPending && <Loading label="Loading samples" />}
       {samples.error && <Problem error={samples.error} onRetry={samples.refetch} />}

@@ -2,9 +2,11 @@ import { Stack } from '@mantine/core';
 import { useState } from 'react';
 import { useNavigate } from 'react-router';
 
+import { DestinationSelect } from '@/components/destination-select';
 import { FileDrop } from '@/components/file-drop';
 import { Problem } from '@/components/problem';
 import { useUploader } from '@/lib/uploads';
+import { changedSearch } from '@/lib/url-state';
 
 import { sortDropped } from './dropped-files';
 
@@ -13,7 +15,10 @@ export function StartDrop() {
   const [waitingModel, setWaitingModel] = useState<File>();
   const [unclear, setUnclear] = useState(false);
   const uploader = useUploader(([table, model]) => {
-    void navigate(`/import/${table?.id}${model ? `?attach=${model.id}` : ''}`);
+    void navigate({
+      pathname: `/import/${table?.id}`,
+      search: changedSearch({ attach: model?.id ?? null }),
+    });
   });
 
   function take(files: File[]) {
@@ -26,6 +31,7 @@ export function StartDrop() {
 
   return (
     <Stack gap="xs">
+      <DestinationSelect />
       <FileDrop
         title={
           waitingModel

@@ -3,6 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Link, useNavigate, useParams } from 'react-router';
 
 import { ColumnsPanel, KIND_TITLES } from '@/components/columns-panel';
+import { DestinationSelect } from '@/components/destination-select';
 import { Empty } from '@/components/empty';
 import { JobProgress } from '@/components/job-progress';
 import { Loading } from '@/components/loading';
@@ -13,6 +14,7 @@ import { RoleFields } from '@/components/role-fields';
 import { api, unwrap, type Schema } from '@/lib/api';
 import { formatBytes, plural } from '@/lib/format';
 import { useJobAction } from '@/lib/jobs';
+import { useDestination } from '@/lib/projects';
 import { discardUpload, inUpload } from '@/lib/uploads';
 import { useNumberParam } from '@/lib/url-state';
 import { datasetPath } from '@/lib/workspace';
@@ -50,7 +52,8 @@ function ImportForm({ upload }: { upload: Schema<'Upload'> }) {
   const [attach] = useNumberParam('attach');
   const draft = useImportDraft(upload.id);
   const { preview, reading, setup } = draft;
-  const request = { ...inUpload(upload.id), body: { reading, setup } };
+  const project_id = useDestination().chosen?.id;
+  const request = { ...inUpload(upload.id), body: { reading, setup, project_id } };
   const job = useJobAction(
     () => unwrap(api.POST('/api/uploads/{upload_id}/dataset', request)),
     ({ dataset_id }) => {
@@ -90,6 +93,7 @@ function ImportForm({ upload }: { upload: Schema<'Upload'> }) {
           </Button>
         </Group>
       </Group>
+      <DestinationSelect disabled={job.running} />
       <JobProgress state={job} label="Importing" />
       {draft.error && <Problem title="The file cannot be read this way" error={draft.error} />}
       {preview && (
