@@ -1,6 +1,7 @@
 """A real `whywhere serve`, and a client that talks to it as a program would."""
 
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -10,6 +11,7 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 import httpx
+import psutil
 
 TOKEN = "a-token-for-tests"
 PASSWORD = "a password for tests"
@@ -18,6 +20,27 @@ PASSWORD = "a password for tests"
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+def find_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("WHYWHERE_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+def until(condition):
+    """Wait for a function to give something true, and return that."""
+    deadline = time.monotonic() + 180
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return found
+
+
+def command_line(process):
+    """Empty once the process has ended."""
+    with suppress(psutil.NoSuchProcess):
+        return " ".join(process.cmdline())
+    return ""
 
 
 class Client(httpx.Client):
@@ -118,6 +141,21 @@ class Server:
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
+
+    def processes(self):
+        """The server's descendants by role. Only the web process's model hosts are listed."""
+
+        def children(parents, mark):
+            found = []
+            for parent in parents:
+                with suppress(psutil.NoSuchProcess):
+                    found += [one for one in parent.children() if mark in command_line(one)]
+            return found
+
+        root = [psutil.Process(self.process.pid)]
+        web, pool = children(root, "--no-browser"), children(root, "workspace.pool")
+        workers = children(children(pool, "forkserver"), "forkserver")
+        return {"web": web, "pool": pool, "worker": workers, "host": children(web, "host.child")}
 
     def stored_files(self):
         return sorted(self.data_dir.glob("files/*/*"))

@@ -59,3 +59,14 @@ def test_a_foreign_host_or_origin_is_refused_even_with_the_token(client, headers
 
 def test_the_data_directory_is_private(server):
     assert stat.S_IMODE(server.data_dir.stat().st_mode) == 0o700
+
+
+@pytest.mark.parametrize("body", ["[" * 100_000, '{"name": "\\ud800"}'], ids=["deep", "surrogate"])
+def test_json_that_no_program_means_is_refused(client, body):
+    headers = {"Content-Type": "application/json"}
+    client.refused("POST", "/projects", content=body, headers=headers, status=400)
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1:99999", "127.0.0.1:x", "[", "[1.2]"])
+def test_a_malformed_host_is_refused(stranger, host):
+    assert stranger.get("/api/datasets", headers={"Host": host}).is_client_error

@@ -6,9 +6,10 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import select, text
+from sqlalchemy.exc import SQLAlchemyError
 
 from whywhere import InputError
-from whywhere.workspace import database, jobs, pool
+from whywhere.workspace import database, failures, jobs, pool
 from whywhere.workspace.cache import Cache
 from whywhere.workspace.records import Base, Job, LooseFolder, Upload
 from whywhere.workspace.settings import Settings
@@ -135,3 +136,11 @@ def test_a_pool_that_wakes_late_leaves_the_next_attempt_alone(store, submit):
         pool._take_back(store, stale, blame=True)
         assert folder.exists()
     assert store.require(Job, current.id).status == "running"
+
+
+def test_a_change_to_what_was_just_deleted_is_a_conflict(store):
+    upload = save_upload(store, io.BytesIO(b"1"), "gone", by=None)
+    store.remove(upload)
+    with pytest.raises(SQLAlchemyError) as raised:
+        store.change(upload, name="new")
+    assert failures.describe(raised.value)["code"] == "conflict"

@@ -4,7 +4,7 @@ import errno
 import sqlite3
 from typing import Any
 
-from sqlalchemy.exc import IntegrityError, NoResultFound, OperationalError
+from sqlalchemy.exc import DataError, IntegrityError, NoResultFound, OperationalError
 from sqlalchemy.orm.exc import StaleDataError
 
 from whywhere.errors import InputError
@@ -24,6 +24,10 @@ def describe(error: Exception) -> dict[str, Any]:
     if isinstance(error, IntegrityError | NoResultFound | StaleDataError):
         log.warning("Two changes met", exc_info=error)
         return {"code": "conflict", "message": "It was changed or deleted just now. Try again."}
+    if isinstance(error, DataError):
+        log.warning("The database refused a value", exc_info=error)
+        message = "The database cannot store one of these values, such as text with a NUL."
+        return {"code": InputError.code, "message": message}
     if isinstance(error, OperationalError):
         log.error("The database is unavailable", exc_info=error)
         return {"code": "unavailable", "message": "The database is unavailable. Try again shortly."}

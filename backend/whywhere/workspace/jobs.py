@@ -22,6 +22,8 @@ SILENT_FOR = timedelta(seconds=10)
 UNFINISHED = Job.status.in_(["queued", "running"])
 REPORT_SECONDS = 0.2
 
+_QUEUED = select(Job.id).where(Job.status == "queued").limit(1)
+
 
 class JobLostError(Exception):
     """The job was cancelled, deleted or handed to another worker."""
@@ -85,19 +87,22 @@ def longest_wait(store: Store) -> timedelta:
     return now() - oldest if oldest else timedelta()
 
 
+def any_queued(store: Store) -> bool:
+    """An idle pool asks this all day, so it goes without a session."""
+    with store.engine.connect() as connection:
+        return connection.scalar(_QUEUED) is not None
+
+
 def claim(store: Store) -> Job | None:
     """Take the oldest job of the user served longest ago who has not had their fill."""
-    queued = select(Job.id).where(Job.status == "queued").limit(1)
-    # Look first: a waiting pool should not take SQLite's write lock many times a second.
-    if not store.all(queued):
-        return None
     other = aliased(Job)
     theirs = other.user_id == Job.user_id
     running = select(func.count()).where(theirs, other.status == "running").scalar_subquery()
     served = select(func.max(other.heartbeat)).where(theirs).scalar_subquery()
     # By default one worker is always left for somebody else.
     fill = store.settings.jobs_per_user or max(1, store.settings.workers - 1)
-    first = queued.where(or_(Job.user_id.is_(None), running < fill))
+    first = _QUEUED.where(or_(Job.user_id.is_(None), running < fill))
+    # Look first: a waiting pool should not take SQLite's write lock many times a second.
     if not store.all(first):
         return None
     first = first.order_by(served.nulls_first(), Job.id)

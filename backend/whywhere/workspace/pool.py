@@ -22,7 +22,7 @@ from whywhere.workspace.records import Job, LooseFolder, Upload, now
 from whywhere.workspace.settings import Settings
 from whywhere.workspace.store import Store
 
-POLL_SECONDS = 0.03
+POLL_SECONDS = 0.05
 UPKEEP_SECONDS = 2.0
 GRACE_SECONDS = 5
 KEEP_LEFTOVERS = timedelta(days=1)
@@ -116,8 +116,9 @@ def run_pool(store: Store, *, parent: int | None = None) -> None:
             elif time.monotonic() > deadline or not any(slot.job for slot in slots):
                 return
             try:
+                claim = going_on and jobs.any_queued(store)
                 for slot in slots:
-                    slot.tend(claim=going_on)
+                    slot.tend(claim=claim)
                 if time.monotonic() > next_upkeep:
                     _upkeep(store, slots)
                     next_upkeep = time.monotonic() + UPKEEP_SECONDS

@@ -24,6 +24,7 @@ class Settings(BaseModel):
     workers: int = Field(2, ge=0)
     jobs_per_user: int | None = Field(None, ge=1)
     model_hosts: int = Field(4, ge=1)
+    scheduler: str | None = None
     log_format: Literal["text", "json"] | None = None
 
     accounts: bool = False
