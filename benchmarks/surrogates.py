@@ -110,7 +110,13 @@ def lime_results(adult: Adult, rows: int) -> Iterator[Result]:
     yield speed(case, "lime", *times, at_least=1 if adult.learner == "forest" else 2)
     shared = f"top 1: {overlap(*runs, 1):.2f}; top {TOP}: {overlap(*runs, TOP):.2f}; {rows} rows"
     yield Result(f"{case}, top 3 shared with lime", overlap(*runs, 3), "", 0.8, detail=shared)
-    yield Result(f"{case}, fidelity", fidelity[0], "R²", at_least=fidelity[1], detail="lime's own")
+    yield Result(
+        f"{case}, fidelity",
+        fidelity[0],
+        "R²",
+        at_least=fidelity[1],
+        detail="each on its own samples",
+    )
     yield Result(f"{case}, top {TOP} shared between seeds", stability[0], "", at_least=stability[1])
 
 

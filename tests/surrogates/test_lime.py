@@ -49,7 +49,7 @@ def test_a_regressor_of_numbers_gives_its_signs_and_order():
 def test_a_poor_fit_is_said_plainly():
     table = pd.DataFrame(np.random.default_rng(0).integers(2, size=(200, 12)))
     found = ww.Explainer(lambda rows: rows.sum(axis=1) % 2, table).lime(table.iloc[0])
-    assert found.fidelity < 0.2
+    assert not found.fits
     assert "does not fit" in repr(found)
 
 

@@ -43,14 +43,30 @@ class BoundModel:
     _predictor: Predictor = field(repr=False)
     _restores: dict[str, Callable[[pd.Series], Any]] = field(repr=False)
 
+    @property
+    def categories_from_table(self) -> list[str]:
+        """The columns whose categories the model has not stored, and takes from the table."""
+        inputs = zip(self._predictor.signature.inputs or [], self.features, strict=False)
+        return [
+            name for one, name in inputs if one.kind == "categorical" and one.categories is None
+        ]
+
+    @property
+    def rowwise(self) -> bool:
+        """Whether a row's outputs are the same, to the last bit, whatever rows come with it."""
+        return self._predictor.signature.rowwise
+
     def outputs(self, frame: pd.DataFrame) -> Floats:
         """Return a row of outputs for each row: one per class, or one for a regressor."""
         signature = self._predictor.signature
         if not len(frame):
             return np.empty((0, signature.width))
-        if absent := [name for name in self.features if name not in frame.columns]:
+        if frame.columns.tolist() == self.features:
+            rows = frame.copy(deep=False)
+        elif absent := [name for name in self.features if name not in frame.columns]:
             raise InputError(f"The model needs {listed(absent)}, which the table lacks.")
-        rows = frame[self.features]
+        else:
+            rows = frame[self.features]
         for name, restore in self._restores.items():
             column = rows[name]
             if (restored := restore(column)) is not column:

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from whywhere.errors import InputError, ModelError
 from whywhere.models.boosters import as_estimator, has_invented_names
 from whywhere.models.feeding import Feed, frame_of
-from whywhere.models.forests import forest_probabilities, is_plain_forest
 from whywhere.models.signature import Floats, Signature
 from whywhere.models.tracing import deciders, first_reader, trace_inputs
+from whywhere.models.trees.forest import Forest, is_forest
 from whywhere.tables.export import plain
 
 OUTPUTS = {
@@ -77,6 +77,9 @@ class Estimator:
         self._classes = _classes(chain)
         self._method = _response_method(model, chain, self._classes)
         threshold, positive = _own_threshold(chain, self._method, self._classes)
+        self._forest = None
+        if self._feeds and is_forest(model):
+            self._forest = Forest(model, self._feeds, self._as_fitted, self._run_original)
         self.signature = Signature(
             task="classification" if self._classes else "regression",
             description=_describe(chain),
@@ -86,9 +89,13 @@ class Estimator:
             classes=[plain(value) for value in self._classes],
             threshold=threshold,
             positive=positive,
+            rowwise=self._forest is not None and self._forest.rowwise,
         )
 
     def run(self, frame: pd.DataFrame) -> Floats:
+        return self._run_original(frame) if self._forest is None else self._forest.run(frame)
+
+    def _run_original(self, frame: pd.DataFrame) -> Floats:
         rows = self._as_fitted(frame) if self._feeds else frame
         return call_model(lambda: self._answer(rows))
 
@@ -105,6 +112,8 @@ class Estimator:
             name: np.zeros(len(frame)) if feed is None else feed.convert(next(columns))
             for name, feed in zip(self._names, self._feeds, strict=True)
         }
+        if not self._named and all(map(_is_numbers, arrays.values())):
+            return np.array(list(arrays.values())).T
         rows = frame_of(arrays)
         if self._named or any(isinstance(array, pd.Categorical) for array in arrays.values()):
             return rows
@@ -116,8 +125,6 @@ class Estimator:
         # A forest's threads add their votes in any order, so its last digits would vary from call
         # to call, and a confined model cannot start worker processes.
         with parallel_config(backend="sequential"):
-            if is_plain_forest(self._model):
-                return forest_probabilities(self._model, rows)
             answer = np.asarray(getattr(self._model, self._method)(rows))
         if not self._classes:
             return answer
@@ -128,6 +135,10 @@ class Estimator:
 
             answer = expit(answer) if answer.ndim == 1 else softmax(answer, axis=1)
         return both_classes(answer) if answer.size == len(rows) else answer
+
+
+def _is_numbers(array: Any) -> bool:
+    return isinstance(array, np.ndarray) and array.dtype.kind in "iuf"
 
 
 def both_classes(probability: Any) -> Floats:

@@ -5,7 +5,7 @@ the table has `"1"`, `"True"` or `"Male"`. The work is done once per distinct va
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +23,7 @@ from whywhere.tables.labels import label_key, value_label
 # Our reader keeps these as written, but a model fitted after pandas.read_csv met them as missing.
 _READ_AS_MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "none", "null"})
 MISSING_CODE, UNSEEN_CODE = -1, -2
+_FEW_CATEGORIES = 1_000
 
 
 def _reads_as_missing(value: object) -> bool:
@@ -79,6 +80,7 @@ class Feed:
     categories: NDArray[Any] | None = None
     missing: Any = np.nan
     stumps: list[tuple[str, int]] | None = None
+    _latest: tuple[pd.Index, NDArray[Any]] | None = field(default=None, init=False, repr=False)
 
     def describe(self, name: str) -> Input:
         known = None if self.categories is None else [*map(_as_scalar, self.categories)]
@@ -90,11 +92,30 @@ class Feed:
             return _numbers(column)
         if self.kind == "any" or self.categories is None or self.categories.dtype.kind in "Mm":
             return column.array
+        if self.kind != "encoded":
+            return pd.Categorical.from_codes(self.positions(column).clip(-1), dtype=self._dtype)
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            known = self.positions(column)
+            if known.min(initial=0) >= 0:
+                spelt = self.categories.take(known)
+                return spelt if spelt.dtype.kind in "biuf" else spelt.astype(object, copy=False)
         codes, values = factorize(column)
-        known = np.array([*map(self._vocabulary.code_of, values.tolist()), MISSING_CODE])
-        if self.kind == "encoded":
-            return self._spelt_as_fitted(self.categories, values, known, column)[codes]
-        return pd.Categorical.from_codes(np.maximum(known, -1)[codes], dtype=self._dtype)
+        return self._spelt_as_fitted(self.categories, values, self._find(values), column)[codes]
+
+    def positions(self, column: pd.Series) -> NDArray[Any]:
+        """Return each cell's position among the categories, or MISSING_CODE or UNSEEN_CODE."""
+        array = column.array
+        if not isinstance(array, pd.Categorical) or len(array.categories) > _FEW_CATEGORIES:
+            codes, values = factorize(column)
+            return self._find(values).take(codes)
+        # An explanation sends the same categories in every call.
+        values, latest = array.categories, self._latest
+        if latest is None or not (latest[0] is values or latest[0].identical(values)):
+            self._latest = latest = (values, self._find(values))
+        return latest[1].take(array.codes)
+
+    def _find(self, values: pd.Index) -> NDArray[Any]:
+        return np.array([*map(self._vocabulary.code_of, values.tolist()), MISSING_CODE])
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:

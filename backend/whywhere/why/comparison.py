@@ -51,7 +51,7 @@ class Comparison:
 
         `agreement` is "all", "some" or "one", or "opposed" if LACE and LIME differ in sign.
         """
-        rows = []
+        rows: list[dict[str, Any]] = []
         for name in dict.fromkeys(name for names in self.named.values() for name in names):
             methods = [method for method, names in self.named.items() if name in names]
             agreement = "all" if len(methods) == len(self.named) else "some"
@@ -143,7 +143,8 @@ class Comparison:
 
 def _notable(values: pd.Series) -> pd.Series:
     ordered = values.sort_values(key=abs, ascending=False, kind="stable")
-    return ordered[(ordered != 0) & (ordered.abs() >= NOTABLE_SHARE * ordered.abs().max())]
+    sizes = ordered.abs()
+    return ordered.iloc[: int(((sizes > 0) & (sizes >= NOTABLE_SHARE * sizes.max())).sum())]
 
 
 def _joined(words: Iterable[Any]) -> str:

@@ -15,7 +15,7 @@ from whywhere.why.explanation import Explanation, Rule, RuleUnion
 from whywhere.why.hybrids import Hybrids
 from whywhere.why.intervals import Condition
 from whywhere.why.neighbourhood import Neighbourhood, sizes, within
-from whywhere.why.outcome import Outcome
+from whywhere.why.outcome import Outcome, rounded
 
 # A row whose output is on average this close to the background's has nothing to explain.
 _ORDINARY = 0.02
@@ -135,7 +135,7 @@ class Lace:
                 "The attributes' own differences still apply."
             )
         elif outcome.regression:
-            near = f"{float(f'{outcome.near:.3g}'):,}".removesuffix(".0")
+            near = rounded(outcome.near, 3)
             notes.append(f"A rule holds where the prediction is within {near} of this row's.")
         elif share >= _DOMINANT_SHARE:
             notes.append(

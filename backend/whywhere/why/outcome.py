@@ -6,6 +6,15 @@ from whywhere.why.background import Background
 from whywhere.why.columns import Flags, Floats, Ints
 
 
+def rounded(number: float, digits: int) -> str:
+    """Write a number for a sentence.
+
+    >>> rounded(55_612.3, 3), rounded(0.012345, 3)
+    ('55,600', '0.0123')
+    """
+    return f"{float(f'{number:.{digits}g}'):,}".removesuffix(".0")
+
+
 class Outcome:
     """The prediction of one row, as the goal of its rules.
 

@@ -13,7 +13,7 @@ from whywhere.why.arguments import class_index
 from whywhere.why.axes import Axis
 from whywhere.why.columns import Flags, Floats
 from whywhere.why.hybrids import Hybrids
-from whywhere.why.outcome import Outcome
+from whywhere.why.outcome import Outcome, rounded
 
 Bounds = Mapping[str, Sequence[Any]]
 
@@ -54,12 +54,12 @@ class Goal:
         if self._index is not None:
             return value_label(self._model.classes[self._index])
         if self._range is None:
-            away = f"a value more than {outcome.near:.3g} away from {outcome.value:.6g}"
-            return away if outcome.regression else "another class"
-        low, high = self._range
-        if math.isinf(high - low):
-            return f"at least {low:g}" if math.isinf(high) else f"at most {high:g}"
-        return f"{low:g} to {high:g}"
+            away = f"more than {rounded(outcome.near, 3)} away from {rounded(outcome.value, 6)}"
+            return f"a value {away}" if outcome.regression else "another class"
+        low, high = (rounded(end, 12) for end in self._range)
+        if self._range[1] == math.inf:
+            return f"at least {low}"
+        return f"at most {high}" if self._range[0] == -math.inf else f"{low} to {high}"
 
 
 def _range(to: Any) -> tuple[float, float]:

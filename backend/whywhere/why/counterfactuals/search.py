@@ -11,10 +11,10 @@ from whywhere.why.columns import Ints
 from whywhere.why.counterfactuals.request import Goal
 from whywhere.why.hybrids import Hybrids
 
-# How many numbers and categories of an attribute are tried: alone, and with other changes.
-ALONE, TOGETHER = (128, 1_000), (12, 64)
-# Rows that may be tried: for one whole level, for all of them, and for one step of the beam.
-LEVEL_ROWS, ALL_LEVELS_ROWS, BEAM_ROWS = 40_000, 150_000, 4_000
+# How many numbers and categories of an attribute are tried, and in a level of how many rows.
+FINE, FINE_ROWS = (128, 1_000), 20_000
+COARSE, COARSE_ROWS = (12, 64), 40_000
+ALL_LEVELS_ROWS, BEAM_ROWS = 150_000, 4_000
 BEAM_STEPS, DONORS = 5, 2_000
 _LEVEL_CELLS, _LEVEL_SETS = 4_000_000, 5_000
 
@@ -62,23 +62,21 @@ class Search:
         return rows[~met][np.argsort(-self._goal.progress(outputs[~met]), kind="stable")]
 
     def _level(self, size: int) -> Ints | None:
-        """Return every row of a level, if they are few enough."""
-        changes = size + len(self._forced)
-        most = ALONE if changes == 1 else TOGETHER
-        free, forced = ([a.thinned(*most) for a in axes] for axes in (self._free, self._forced))
-        room = min(
-            LEVEL_ROWS, ALL_LEVELS_ROWS - self.tried, _LEVEL_CELLS // len(self._hybrids.codes)
-        )
-        if math.comb(len(free), size) > _LEVEL_SETS:
+        """Return every row of a level, with as many values as leave them few enough."""
+        if math.comb(len(self._free), size) > _LEVEL_SETS:
             return None
-        sets = [(*forced, *chosen) for chosen in combinations(free, size)]
-        if sum(math.prod(len(axis.codes) for axis in axes) for axes in sets) > room:
-            return None
-        pairs = zip((*free, *forced), (*self._free, *self._forced), strict=True)
-        whole = not changes or all(len(few.codes) == len(axis.codes) for few, axis in pairs)
-        if whole and self.whole_levels == size:
-            self.whole_levels += 1
-        return np.concatenate([self._product(axes) for axes in sets])
+        room = min(ALL_LEVELS_ROWS - self.tried, _LEVEL_CELLS // len(self._hybrids.codes))
+        for most, rows in ((FINE, FINE_ROWS), (COARSE, COARSE_ROWS)):
+            free, forced = ([a.thinned(*most) for a in axes] for axes in (self._free, self._forced))
+            sets = [(*forced, *chosen) for chosen in combinations(free, size)]
+            if sum(math.prod(len(axis.codes) for axis in axes) for axes in sets) > min(room, rows):
+                continue
+            pairs = zip((*free, *forced), (*self._free, *self._forced), strict=True)
+            whole = not sets[0] or all(len(few.codes) == len(axis.codes) for few, axis in pairs)
+            if whole and self.whole_levels == size:
+                self.whole_levels += 1
+            return np.concatenate([self._product(axes) for axes in sets])
+        return None
 
     def _product(self, axes: Sequence[Axis]) -> Ints:
         grids = np.meshgrid(*(axis.codes for axis in axes), indexing="ij")
@@ -91,7 +89,7 @@ class Search:
         """Return the best rows, at most two for each set of changes, each with one more."""
         axes = [*self._free, *self._forced]
         most = max(2, BEAM_ROWS // len(axes))
-        axes = [axis.thinned(*np.minimum(TOGETHER, most)) for axis in axes]
+        axes = [axis.thinned(*np.minimum(COARSE, most)) for axis in axes]
         attributes = np.concatenate([np.full(len(a.codes), a.attribute) for a in axes])
         codes = np.concatenate([axis.codes for axis in axes])
         width = max(1, BEAM_ROWS // len(codes))

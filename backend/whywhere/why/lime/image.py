@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from whywhere.errors import InputError, LimitError
@@ -93,9 +92,7 @@ def lime_image(
     outputs = ask_once_each(on, ask, max(1, _VALUES_PER_CALL // pixels.size))
     answers, target = model.explained(outputs, for_class)
     labels = [f"superpixel {name}" for name in names]
-    fields = fields_of(
-        fit(on, answers, max_features), target, pd.Index(names, name="superpixel"), labels
-    )
+    fields = fields_of(fit(on, answers, max_features), target, names.tolist(), "superpixel", labels)
     return ImageLime(**fields, image=pixels, segments=regions)
 
 

@@ -1,5 +1,6 @@
 """What LIME found."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -92,8 +93,11 @@ class Lime:
         return f"LIME for {subject}; fidelity {self.fidelity:.2f}{warning}"
 
 
-def fields_of(found: Fit, target: Target, features: pd.Index, labels: list[str]) -> dict[str, Any]:
+def fields_of(
+    found: Fit, target: Target, features: Sequence[Any], noun: str, labels: list[str]
+) -> dict[str, Any]:
     """Return the fields of a `Lime`, given the names of all the features."""
+    index = pd.Index([features[feature] for feature in found.features], name=noun)
     notes = []
     if found.flat:
         notes.append(f"The model gave every sample the same {target.output}: nothing matters here.")
@@ -103,7 +107,7 @@ def fields_of(found: Fit, target: Target, features: pd.Index, labels: list[str])
             f"the {target.output} varies nearby. Do not rely on these weights alone."
         )
     return vars(target) | {
-        "weights": pd.Series(found.weights, features[found.features], name="weight"),
+        "weights": pd.Series(found.weights, index, name="weight"),
         "labels": [labels[feature] for feature in found.features],
         "intercept": found.intercept,
         "fidelity": found.fidelity,

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from whywhere.errors import InputError, LimitError
 from whywhere.why.arguments import whole_number
@@ -61,7 +60,7 @@ class Words:
         marked: list[float | None] = [None] * len(self._pieces)
         marked[1::2] = map(weights.get, self._word_at)
         return TextLime(
-            **fields_of(found, target, pd.Index(self._names, name="word"), self._names),
+            **fields_of(found, target, self._names, "word", self._names),
             pieces=[piece for piece in zip(self._pieces, marked, strict=True) if piece[0]],
         )
 

@@ -14,6 +14,7 @@ from whywhere.why.lore.genetic import breed
 from whywhere.why.lore.result import GOOD_FIDELITY, CounterfactualRule, Lore, LoreRule
 from whywhere.why.lore.tree import Leaf, Tree
 from whywhere.why.lore.wording import condition_label
+from whywhere.why.outcome import rounded
 
 NUMBERS, CATEGORIES = 256, 64
 HELD_OUT_SHARE, FEWEST_TO_HOLD_OUT = 0.2, 500
@@ -124,7 +125,7 @@ class LoreSearch:
         if not outcome.regression:
             return self._hybrids.background.model.classes[label]
         side = "within" if label == outcome.label else "not within"
-        return f"{side} {outcome.near:.3g} of {outcome.value:.6g}"
+        return f"{side} {rounded(outcome.near, 3)} of {rounded(outcome.value, 6)}"
 
 
 def _fewest_changes(rules: list[CounterfactualRule]) -> list[CounterfactualRule]:
