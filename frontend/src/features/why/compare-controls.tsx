@@ -1,10 +1,10 @@
-import { Button, Menu, Select } from '@mantine/core';
+import { Button, Menu } from '@mantine/core';
 import { IconChevronDown, IconColumns2 } from '@tabler/icons-react';
 
 import type { Schema } from '@/lib/api';
-import { useTextParam } from '@/lib/url-state';
 import { useWorkspace } from '@/lib/workspace';
 
+import { ClassSelect } from './class-select';
 import { useComparisons, type Comparison } from './selection';
 import { comparableModels, type Side } from './sides';
 
@@ -19,7 +19,6 @@ interface Props {
 /** Which class is explained, and what stands beside it. */
 export function CompareControls({ model, sides, chosen, predicted, actual }: Props) {
   const { models } = useWorkspace();
-  const [, setClass] = useTextParam('class');
   const [, setComparisons] = useComparisons();
   const shown = sides.flatMap(({ comparison }) => comparison ?? []);
   const add = (comparison: Comparison) => setComparisons([...shown, comparison]);
@@ -38,20 +37,7 @@ export function CompareControls({ model, sides, chosen, predicted, actual }: Pro
           Compare with true class
         </Button>
       )}
-      {model.classes.length > 0 && (
-        <Select
-          size="xs"
-          w={150}
-          aria-label="Class to explain"
-          allowDeselect={false}
-          data={[
-            { value: '-1', label: 'Predicted class' },
-            ...model.classes.map((label, index) => ({ value: String(index), label })),
-          ]}
-          value={String(chosen === null ? -1 : model.classes.indexOf(chosen))}
-          onChange={(index) => setClass(model.classes[Number(index)] ?? null, { push: true })}
-        />
-      )}
+      <ClassSelect model={model} />
       <Menu position="bottom-end">
         <Menu.Target>
           <Button

@@ -4,9 +4,10 @@ import { IconDownload } from '@tabler/icons-react';
 import { Panel } from '@/components/panel';
 
 import { saveFile } from '@/lib/save-file';
-import { useFlagParam, useTextParam } from '@/lib/url-state';
+import { useFlagParam } from '@/lib/url-state';
 import { useWorkspace } from '@/lib/workspace';
 
+import { useChosenClass } from './class-select';
 import { CompareControls } from './compare-controls';
 import { headline } from './headline';
 import { mainAttributes, rankAttributes, sharedFrame } from './plot';
@@ -48,8 +49,7 @@ export function ExplanationPanel({ question, ...outcome }: Props) {
   const [comparisons, setComparisons] = useComparisons();
   const [userRules] = useUserRules();
   const [everything, setEverything] = useFlagParam('every');
-  const [asked] = useTextParam('class');
-  const chosen = asked !== null && model.classes.includes(asked) ? asked : null;
+  const chosen = useChosenClass(model);
   const [predicted, actual] = [asLabel(outcome.predicted), asLabel(outcome.actual)];
   const sides = planSides(question, { models, comparisons, chosen, predicted });
   const answers = useAnswers(sides, userRules, outcome.predicted !== undefined);

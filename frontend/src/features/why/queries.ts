@@ -6,15 +6,15 @@ import { inModel } from '@/lib/queries';
 
 import type { Question, Side } from './sides';
 
-const TYPING_PAUSE_MS = 200;
+export const TYPING_PAUSE_MS = 200;
 
 // A key holds all that its answer depends on and no query keeps an earlier answer, so a number
 // never stands under a label that it does not belong to.
-function keyOf({ model, position, edits }: Question) {
+export function keyOf({ model, position, edits }: Question) {
   return [model.id, model.threshold, model.positive, position, edits];
 }
 
-function bodyOf({ position, edits }: Question) {
+export function bodyOf({ position, edits }: Question) {
   return { row: position, values: Object.fromEntries(edits) };
 }
 

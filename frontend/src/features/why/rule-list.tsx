@@ -1,13 +1,14 @@
 import { Group, Text } from '@mantine/core';
-import { Fragment, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 
 import { Help } from '@/components/help';
 import type { Schema } from '@/lib/api';
 import { differenceFormat } from '@/lib/differences';
-import { formatCount, formatItem, formatNumber, formatPercent, formatSigned } from '@/lib/format';
+import { formatCount, formatNumber, formatPercent, formatSigned } from '@/lib/format';
 import { useWorkspace } from '@/lib/workspace';
 
 import { ruleKey } from './plot';
+import { Statement } from './statement';
 import classes from './why.module.css';
 
 export interface Lighting {
@@ -73,18 +74,7 @@ export function RuleCards({ explanation, ...lighting }: Props) {
       title={`Rule ${index + 1}`}
       aside={formatSigned(rule.difference, differenceFormat(explanation))}
     >
-      <p className={classes.statement}>
-        {Object.entries(rule.pattern).map(([attribute, value], place) => (
-          <Fragment key={attribute}>
-            <span>
-              <small>{place === 0 ? 'IF' : 'AND'}</small> {formatItem(attribute, value)}
-            </span>{' '}
-          </Fragment>
-        ))}
-        <span>
-          <small>THEN</small> <b>{outcome}</b>
-        </span>
-      </p>
+      <Statement pattern={rule.pattern} outcome={outcome} />
       <Group gap={0} justify="space-between" className={classes.measures}>
         <Measure
           name="Precision"

@@ -26,7 +26,7 @@ export const NO_FILTERS = {
 
 const NONE: never[] = [];
 
-function isListOf<Entry>(isEntry: (entry: unknown) => boolean) {
+export function isListOf<Entry>(isEntry: (entry: unknown) => boolean) {
   return (value: unknown): value is Entry[] => Array.isArray(value) && value.every(isEntry);
 }
 
@@ -52,7 +52,7 @@ export function listParam(list: unknown[]): string | null {
   return list.length > 0 ? JSON.stringify(list) : null;
 }
 
-function useListParam<Entry>(name: string, isValid: (value: unknown) => value is Entry[]) {
+export function useListParam<Entry>(name: string, isValid: (value: unknown) => value is Entry[]) {
   const [list, set] = useJsonParam(name, isValid);
   const setList = (next: Entry[]) => set(next.length > 0 ? next : null, { push: true });
   return [list ?? (NONE as Entry[]), setList] as const;

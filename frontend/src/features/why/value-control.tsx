@@ -1,4 +1,4 @@
-import { Autocomplete, Group, SegmentedControl, Select, TextInput } from '@mantine/core';
+import { Autocomplete, Group, SegmentedControl, Select, Textarea, TextInput } from '@mantine/core';
 import { useState } from 'react';
 
 import type { Schema } from '@/lib/api';
@@ -71,6 +71,18 @@ export function ValueControl({ column, value, problemId, onChange }: Props) {
         />
       );
     case 'text':
+      if (column.kind === 'text') {
+        return (
+          <Textarea
+            {...input}
+            autosize
+            maxRows={8}
+            my={4}
+            value={text}
+            onChange={(event) => type(event.currentTarget.value)}
+          />
+        );
+      }
       return <Autocomplete {...input} data={options} limit={20} value={text} onChange={type} />;
     case 'slider':
       return (

@@ -9,9 +9,12 @@ import { useSetParams } from '@/lib/url-state';
 import { useWorkspace } from '@/lib/workspace';
 
 import { ExplanationPanel } from './explanation-panel';
+import { MethodTabs } from './method-tabs';
 import { usePrediction } from './queries';
 import { RowBrowser } from './row-browser';
 import { RowPanel } from './row-panel';
+import { RowSubgroups } from './row-subgroups';
+import { SaveExplanation } from './save-explanation';
 import { NO_FILTERS, useComparisons, useRowFilters } from './selection';
 import { comparedModels } from './sides';
 import { useSubject } from './subject';
@@ -81,11 +84,21 @@ function Why({ model }: { model: Schema<'Model'> }) {
             onRetry={edits.length > 0 ? undefined : now.refetch}
           />
         ) : (
-          <ExplanationPanel
+          <MethodTabs
             question={question}
             predicted={now.data?.predicted}
-            actual={edited ? null : (row?.actual ?? null)}
+            action={<SaveExplanation {...{ question, subject }} prediction={now.data} />}
+            lace={
+              <ExplanationPanel
+                question={question}
+                predicted={now.data?.predicted}
+                actual={edited ? null : (row?.actual ?? null)}
+              />
+            }
           />
+        )}
+        {row && !edited && dataset.setup.target != null && (
+          <RowSubgroups model={model} position={row.position} subset={filters.subset} />
         )}
       </>
     );
