@@ -119,3 +119,17 @@ def test_the_command_explains_a_saved_model(tmp_path, applicants, applicant_mode
     wrong = applicant_model.predict(applicants) != applicants["default"]
     mistakes = int((wrong & (applicants["housing"] == "rent")).sum())
     assert json.loads(result.stdout)["inside"] == {"mistakes": mistakes, "explained": 3}
+
+
+def test_the_command_lists_only_the_subgroups_of_a_row(tmp_path, loans):
+    loans.assign(p=flag(loans)).to_csv(path := tmp_path / "table.csv", index=False)
+
+    def findings(query):
+        row = ["--row", str(loans.query(query).index[0]), "--show", "findings", "--format", "json"]
+        roles = ["--target", "default", "--prediction", "p", "--metric", "error"]
+        result = CliRunner().invoke(main, ["explore", str(path), *roles, *row])
+        return [finding["pattern"] for finding in json.loads(result.stdout)]
+
+    planted = "job == 'driver' and town == 'east' and debt == 'low'"
+    assert findings(planted) == [HERE | {"debt": "low"}]
+    assert findings("job == 'cook' and town == 'west' and debt == 'high'") == []

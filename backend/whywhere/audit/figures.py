@@ -21,14 +21,17 @@ class Units:
             return NOTHING
         return f"{value:.1%}" if self.is_share else _signed(value, plus="")
 
-    def gap(self, gap: float | None, unit: str = " pp") -> str:
+    def gap(self, gap: float | None) -> str:
         if gap is None or math.isnan(gap):
             return NOTHING
         if not self.is_share:
             return _signed(gap, plus="+")
         # An item's effect is often under one point, and then keeps another digit.
-        points = f"{100 * gap:+.{1 if abs(gap) >= 0.01 else 2}f}"
-        return points.replace("-", "−") + unit
+        return f"{self.points(gap, 1 if abs(gap) >= 0.01 else 2)} pp"
+
+    @staticmethod
+    def points(gap: float | None, digits: int = 1) -> str:
+        return NOTHING if gap is None else f"{100 * gap:+z.{digits}f}".replace("-", "−")
 
 
 def _signed(value: float, *, plus: str) -> str:

@@ -14,6 +14,8 @@ from whywhere.where.inference import LEVEL, Floats, wilson_interval
 
 #: A rate that rests on fewer rows is too small to judge.
 SMALL_BELOW = 30
+# Thousands of groups make millions of pairs, so only this many groups are compared at a time.
+BLOCK = 128
 
 
 class Estimate(NamedTuple):
@@ -75,19 +77,22 @@ def spread(hits: NDArray[Any], trials: NDArray[Any]) -> tuple[Estimate, Estimate
     disparity holds for all pairs at once (Bonferroni); the other end needs no such allowance.
     """
     pairs = len(hits) * (len(hits) - 1) / 2
-    # Groups with the same counts are compared once.
-    counts, repeats = np.unique(np.stack([hits, trials]), axis=1, return_counts=True)
-    distinct = ~np.diag(repeats == 1)
-
-    def compare(how: Callable[[Estimate, Estimate], Estimate], rates: Estimate) -> Estimate:
-        return how(rates.take(np.s_[:, None]), rates).take(distinct)
-
-    alone = rate(*counts)
-    jointly = alone if pairs == 1 else _exact_rate(counts[0], counts[1], LEVEL / pairs)
-    gaps, ratios = compare(gap, alone), compare(ratio, alone)
-    least_gap = np.maximum(compare(gap, jointly).low.max(), 0)
-    highest_ratio = np.minimum(compare(ratio, jointly).high.min(), 1)
+    alone = rate(hits, trials)
+    jointly = alone if pairs == 1 else _exact_rate(hits, trials, LEVEL / pairs)
+    least_gap = _extreme(np.fmax, gap, jointly).low
+    highest_ratio = _extreme(np.fmin, ratio, jointly).high
     return (
-        Estimate(gaps.value.max(), least_gap, gaps.high.max()),
-        Estimate(np.fmin.reduce(ratios.value), ratios.low.min(), highest_ratio),
+        _extreme(np.fmax, gap, alone)._replace(low=np.maximum(least_gap, 0)),
+        _extreme(np.fmin, ratio, alone)._replace(high=np.minimum(highest_ratio, 1)),
     )
+
+
+def _extreme(
+    pick: np.ufunc, compare: Callable[[Estimate, Estimate], Estimate], rates: Estimate
+) -> Estimate:
+    """Compare every two groups, and pick the most extreme value, lower end and upper end."""
+    groups, found = np.arange(len(rates.value)), []
+    for block in np.array_split(groups[:, None], 1 + len(groups) // BLOCK):
+        compared = compare(rates.take(block), rates).take(block != groups)
+        found.append(pick.reduce(np.array(compared), axis=1))
+    return Estimate(*pick.reduce(found))

@@ -110,17 +110,25 @@ def _influence(found: Subgroups, metric: str) -> list[tuple[str, float]]:
 
 def _settings(found: Subgroups, given: Mapping[str, object]) -> dict[str, Any]:
     cuts = (f"{name} at {', '.join(map(value_label, at))}" for name, at in found.cuts.items())
+    groups = (
+        f"{item_text(name, group)} is {', '.join(values)}"
+        for name, unions in found.mined.items.unions.items()
+        if name not in found.cuts
+        for group, values in unions.items()
+    )
     source = found.mined.source
     named = {"Target": source.target, "Prediction": source.prediction, "Baseline": source.baseline}
     own = {
         **{role: name for role, name in named.items() if isinstance(name, str)},
+        **given,
         "Threshold": source.threshold,
         "Positive class": found.positive,
         "Minimum support": f"{100 * found.min_support:g}% of the rows",
         "Attributes": ", ".join(found.attributes),
         "Cuts": "; ".join(cuts) or None,
+        "Groups of values": "; ".join(groups) or None,
         "Not used": set_aside_text(found.set_aside),
         "Rows left out for lack of an outcome": found.rows_left_out or None,
     }
-    lines = {**given, **own, **given}
+    lines = {**own, **given}
     return {name: value for name, value in lines.items() if value is not None}

@@ -81,7 +81,7 @@ def report(**options: Any) -> None:
     from whywhere.audit.report import report
     from whywhere.where.explore import explore
 
-    path, model = options["output"], options["model"]
+    path = options["output"]
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"A report is an HTML file, so {path.name!r} should end in .html.")
     table = inputs.read(options["file"], options)
@@ -91,15 +91,13 @@ def report(**options: Any) -> None:
         _fairness(table, options, given["model"], given["bins"]) if options["sensitive"] else None
     )
     name = Path(options["file"]).name
+    models = {"Model": options["model"], "Baseline": options["baseline_model"]}
+    files = {role: file.name for role, file in models.items() if file}
     page = report(
         found,
         title=options["title"] or name,
         fairness=parity,
-        settings={
-            "Table": name,
-            "Model": model and model.name,
-            "Most items": options["max_length"],
-        },
+        settings={"Table": name, **files, "Most items": options["max_length"]},
     )
     try:
         path.write_text(page, encoding="utf-8")

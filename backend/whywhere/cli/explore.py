@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import csv
+from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -79,6 +81,7 @@ search_options = inputs.bundle(
     help="Patterns must contain it. For shapley, lattice and rows: the pattern's items.",
 )
 @click.option("--remeasure", metavar="FILE", help="Measure the subgroups shown on another table.")
+@click.option("--row", type=int, help="Only subgroups that hold the row at this position, from 0.")
 @click.option("--max-q", type=float, help="0.05 keeps the significant patterns.")
 @click.option("--prune", type=float, help="Drop patterns with an item that adds at most this.")
 @click.option("--min-length", type=int, help="The fewest items in a pattern.")
@@ -88,15 +91,20 @@ search_options = inputs.bundle(
 @click.option("--lowest", is_flag=True, help="Sort from the lowest.")
 @click.option("--limit", type=click.IntRange(1), help="Default: 20 in a table, else all.")
 @click.option("--format", type=click.Choice(["table", "csv", "json"]), default="table")
+@inputs.scheduler_option
 @inputs.model_options
 @inputs.table_options
 def explore(**options: Any) -> None:
     """Find the subgroups of FILE in which a model behaves differently.
 
-    FILE is a table, or a sample such as sample:compas.
+    FILE is a table, or a sample such as sample:compas. A directory of Parquet files, or any
+    Parquet with --scheduler, is read in partitions and may be larger than memory.
     """
-    table = inputs.read(options["file"], options)
-    found = mine(table, options)
+    if options["scheduler"] is not None or Path(options["file"]).is_dir():
+        table, found = _mine_partitions(options)
+    else:
+        table = inputs.read(options["file"], options)
+        found = mine(table, options)
     metric = options["metric"] or found.default_metric
     for_screen = options["format"] == "table"
     limit = options["limit"] or (SCREEN_ROWS if for_screen else None)
@@ -115,7 +123,10 @@ def explore(**options: Any) -> None:
         other = inputs.read(options["remeasure"], options)
         frame = found.remeasure(other, metric, patterns=frame["pattern"])
     elif options["show"] == "findings":
-        output.say(found.verdict(metric, sign=options["sign"]), err=not for_screen)
+        verdict = found.verdict(metric, sign=options["sign"])
+        if options["row"] is not None:
+            verdict = f"Findings among the subgroups of row {options['row']}: {len(frame)}."
+        output.say(verdict, err=not for_screen)
         if for_screen:
             for place, finding in enumerate(frame.itertuples(), 1):
                 output.say(f"{place}. {finding.sentence} (q = {finding.q:.2g})")
@@ -129,7 +140,27 @@ def mine(table: pd.DataFrame, options: dict[str, Any]) -> Subgroups:
     return explore(table, **arguments(table, options))
 
 
-def arguments(table: pd.DataFrame, options: dict[str, Any]) -> dict[str, Any]:
+def _mine_partitions(options: dict[str, Any]) -> tuple[pd.DataFrame, Subgroups]:
+    """Return the dataset's columns without rows, and its subgroups."""
+    import pandas as pd
+
+    from whywhere.cluster.parquet import open_dataset
+    from whywhere.cluster.runner import Threads
+    from whywhere.where.explore import explore
+
+    if options["kinds"]:
+        raise InputError("--kind does not work on partitions, which keep their Parquet types.")
+    path = Path(options["file"])
+    head = pd.DataFrame(columns=open_dataset(path, Threads(1)).schema.names)
+    # The search ties the models to the dataset, since it takes rows to do so.
+    given = arguments(head, options, lambda model, *_: inputs.start(model, options))
+    given |= {name: list(options[name]) or None for name in ("features", "classes")}
+    return head, explore(path, scheduler=options["scheduler"], **given)
+
+
+def arguments(
+    table: pd.DataFrame, options: dict[str, Any], load: Callable[..., Any] = inputs.load
+) -> dict[str, Any]:
     """Turn a command's outcome options, and its search options if any, into those of `explore`."""
     from whywhere.where.valuations import power, top_k
 
@@ -148,11 +179,11 @@ def arguments(table: pd.DataFrame, options: dict[str, Any]) -> dict[str, Any]:
     if options["baseline_model"]:
         if baseline is not None:
             raise InputError("The baseline is --baseline or --baseline-model, not both.")
-        baseline = inputs.load(options["baseline_model"], table, options)
+        baseline = load(options["baseline_model"], table, options)
     if fitted and len(options["bins"]) > 1:
         raise InputError("--bins divergence cuts every numeric column, so it takes no other cuts.")
     return {
-        "model": options["model"] and inputs.load(options["model"], table, options),
+        "model": options["model"] and load(options["model"], table, options),
         "rank_value": rank_value,
         "attributes": list(options["attributes"]) or None,
         "baseline": baseline,
@@ -182,14 +213,14 @@ def _view(
 
     view = options["show"]
     if view == "patterns":
-        filters = {
-            name: options[name] for name in ("prune", "min_length", "sign", "also", "sort", "max_q")
-        }
+        names = ("prune", "min_length", "sign", "also", "sort", "max_q", "row")
+        filters = {name: options[name] for name in names}
         return found.table(
             metric, containing=items, descending=not options["lowest"], limit=limit, **filters
         )
     if view == "findings":
-        return found.findings(metric, sign=options["sign"], limit=options["limit"] or FINDINGS)
+        most = options["limit"] or FINDINGS
+        return found.findings(metric, sign=options["sign"], limit=most, row=options["row"])
     if view == "intervals":
         if not found.cuts:
             raise InputError("No attribute is cut into intervals.")

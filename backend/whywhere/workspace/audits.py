@@ -12,9 +12,9 @@ from whywhere.audit.report import report, set_aside_text
 from whywhere.errors import InputError
 from whywhere.workspace.datasets import meaning_of, table_of
 from whywhere.workspace.options import FairnessOptions
-from whywhere.workspace.predictors import model_of, predicted, restore, subset_rows
+from whywhere.workspace.predictors import Positions, model_of, predicted, restore, subset_rows
 from whywhere.workspace.records import Dataset, Job, Model, Search
-from whywhere.workspace.searches import subgroups_of
+from whywhere.workspace.searches import searched_rows, subgroups_of
 from whywhere.workspace.store import Store
 
 # On each side of the overall rate.
@@ -22,17 +22,18 @@ ROW_SUBGROUPS = 3
 
 
 def fairness_of(store: Store, dataset: Dataset, options: FairnessOptions) -> Fairness:
-    return _fairness(store, dataset, model_of(store, dataset, options.model_id), options)
+    model = model_of(store, dataset, options.model_id)
+    rows = subset_rows(store, dataset, model, options.subset)
+    return _fairness(store, dataset, model, rows, options)
 
 
 def _fairness(
-    store: Store, dataset: Dataset, model: Model | None, options: FairnessOptions
+    store: Store, dataset: Dataset, model: Model | None, rows: Positions, options: FairnessOptions
 ) -> Fairness:
     setup = dataset.setup
     predictions = predicted(store, dataset, model).predictions
     if predictions is None or setup.target is None:
         raise InputError("Fairness needs a target, and a model or a prediction column.")
-    rows = subset_rows(store, dataset, model, options.subset)
     sensitive = setup.sensitive if options.sensitive is None else options.sensitive
     return fairness(
         table_of(store, dataset).iloc[rows],
@@ -58,7 +59,9 @@ def row_subgroups(store: Store, search: Search, row: int, metric: str) -> pd.Dat
 def _set_aside(dataset: Dataset, search: Search) -> dict[str, str]:
     """The columns that a search passed over, apart from those that it measured."""
     setup, score = dataset.setup, search.options.score
-    measured = [setup.target, setup.prediction] if score is None else [score]
+    measured = (
+        [setup.target, setup.prediction, search.options.baseline] if score is None else [score]
+    )
     return {name: why for name, why in search.set_aside.items() if name not in measured}
 
 
@@ -76,6 +79,8 @@ def report_of(store: Store, search: Search, metric: str) -> str:
     if options.score is None:
         settings["Model" if model else "Prediction"] = model.name if model else setup.prediction
         settings["Threshold"] = model.threshold if model else setup.threshold
+        baseline = model_of(store, dataset, options.baseline_model_id)
+        settings["Baseline"] = baseline.name if baseline else options.baseline
     if model and model.training:
         held_out = options.subset == "explain"
         settings["Rows"] = "held out from training" if held_out else "all, training rows included"
@@ -83,8 +88,8 @@ def report_of(store: Store, search: Search, metric: str) -> str:
     settings["Not used"] = set_aside_text(_set_aside(dataset, search))
     parity = None
     if sensitive and found.positive is not None:
-        same = FairnessOptions(subset=options.subset, positive=found.positive, sensitive=sensitive)
-        parity = _fairness(store, dataset, model, same)
+        same = FairnessOptions(positive=found.positive, sensitive=sensitive)
+        parity = _fairness(store, dataset, model, searched_rows(store, search), same)
     elif sensitive:
         settings["Fairness"] = "not measured: it takes predicted classes and a positive class"
     return report(found, metric, title=dataset.name, fairness=parity, settings=settings)
