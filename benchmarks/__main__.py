@@ -6,7 +6,20 @@ import click
 
 from benchmarks.harness import Result
 
-SUITES = ["subgroups", "analysis", "lace", "surrogates", "importing", "server", "quality"]
+SUITES = [
+    "subgroups",
+    "analysis",
+    "scale",
+    "significance",
+    "lace",
+    "surrogates",
+    "importing",
+    "server",
+    "browser",
+    "startup",
+    "resilience",
+    "quality",
+]
 
 
 def describe(result: Result) -> str:

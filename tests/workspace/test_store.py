@@ -1,7 +1,10 @@
 import io
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -16,6 +19,8 @@ from whywhere.workspace.settings import Settings
 from whywhere.workspace.store import publish
 from whywhere.workspace.team import users
 from whywhere.workspace.uploads import save_upload, upload_path
+
+FULL = Path("/dev/full")
 
 
 def test_the_migrations_give_the_declared_tables(store):
@@ -144,3 +149,13 @@ def test_a_change_to_what_was_just_deleted_is_a_conflict(store):
     with pytest.raises(SQLAlchemyError) as raised:
         store.change(upload, name="new")
     assert failures.describe(raised.value)["code"] == "conflict"
+
+
+@pytest.mark.skipif(not FULL.exists(), reason="needs Linux's device that is always full")
+def test_a_full_disk_is_named_whichever_library_meets_it():
+    table = pd.DataFrame({"x": np.random.default_rng(0).random(100_000)})
+    with FULL.open("wb", buffering=0) as file:
+        for write in (table.to_parquet, table.to_csv, table["x"].to_numpy().tofile):
+            with pytest.raises(OSError) as raised:  # noqa: PT011
+                write(file)
+            assert failures.describe(raised.value)["code"] == "disk_full"

@@ -1,6 +1,7 @@
 """What users are told when a request or a job fails."""
 
 import errno
+import re
 import sqlite3
 from typing import Any
 
@@ -11,6 +12,8 @@ from whywhere.errors import InputError
 from whywhere.workspace.logs import log
 
 _POSTGRES_DISK_FULL = "53100"
+# numpy reports a full disk in these words, without an errno.
+_SHORT_WRITE = re.compile(r"\d+ requested and \d+ written")
 
 
 def describe(error: Exception) -> dict[str, Any]:
@@ -43,5 +46,6 @@ def _disk_is_full(error: BaseException | None) -> bool:
         getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
         or getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
         or getattr(error, "sqlstate", None) == _POSTGRES_DISK_FULL
+        or (isinstance(error, OSError) and bool(_SHORT_WRITE.fullmatch(str(error))))
         or _disk_is_full(error.__cause__)
     )
