@@ -59,6 +59,7 @@ def explain(**options: Any) -> None:
 @click.command()
 @click.option("--model", type=inputs.model_path, required=True)
 @click.option("--rows", type=click.IntRange(1), default=100, help="How many to draw. Default: 100.")
+@inputs.scheduler_option
 @explainer_options
 def summarize(**options: Any) -> None:
     """Explain many rows of FILE, and average the explanations per class."""
@@ -66,7 +67,8 @@ def summarize(**options: Any) -> None:
 
     table = inputs.read(options["file"], options)
     rows = table.sample(min(options["rows"], len(table)), random_state=options["seed"])
-    summary = _explainer(options["model"], table, options).summarize(rows).to_dict()
+    explainer = _explainer(options["model"], table, options)
+    summary = explainer.summarize(rows, scheduler=options["scheduler"]).to_dict()
     if options["format"] == "json":
         output.print_json(summary)
         return

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from whywhere.models.binding import BoundModel
+    from whywhere.models.loading import LoadedModel
 
 Command = Callable[..., None]
 
@@ -70,6 +71,10 @@ bins_option = click.option(
     "--bins", multiple=True, metavar="COLUMN=CUT,CUT", help="Right-closed cuts, as age=24,44."
 )
 
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="A Dask scheduler, whose workers then do the work."
+)
+
 model_path = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -92,14 +97,19 @@ def read(file: str, options: dict[str, Any]) -> pd.DataFrame:
     return imported.table
 
 
-def load(path: Path, table: pd.DataFrame, options: dict[str, Any]) -> BoundModel:
-    """Start a model in its confined host, and tie it to the table."""
-    from whywhere.models.binding import bind
+def start(path: Path, options: dict[str, Any]) -> LoadedModel:
+    """Start a model in its confined host, until the command ends."""
     from whywhere.models.loading import load_model
 
-    loaded = click.get_current_context().with_resource(load_model(path, trust=options["trust"]))
+    return click.get_current_context().with_resource(load_model(path, trust=options["trust"]))
+
+
+def load(path: Path, table: pd.DataFrame, options: dict[str, Any]) -> BoundModel:
+    """Start a model, and tie it to the table."""
+    from whywhere.models.binding import bind
+
     bound = bind(
-        loaded,
+        start(path, options),
         table,
         target=options["target"],
         features=options["features"] or None,

@@ -1,5 +1,6 @@
 """Load a model file into a confined process of its own."""
 
+import mmap
 import os
 import threading
 import weakref
@@ -89,6 +90,14 @@ class LoadedModel:
             if len(reply) != size:
                 raise self._host.garbled()
         return np.frombuffer(reply, dtype="<f8").reshape(len(batch), -1)
+
+    def portable(self) -> tuple[bytes, bool]:
+        """Return the file's content and whether it is trusted, to load it on another machine."""
+        with self._lock:
+            if not self._close_file.alive or self._file_version() != self._version:
+                raise ModelError("The model has been closed or its file changed. Load it again.")
+            with mmap.mmap(self._file, 0, access=mmap.ACCESS_READ) as content:
+                return content[:], self._trust
 
     def close(self) -> None:
         """End the host. That also happens when this object or this process goes away."""

@@ -75,9 +75,18 @@ def default_cuts(column: pd.Series) -> list[float] | None:
     ordered = np.sort(numbers[np.isfinite(numbers)])
     if np.count_nonzero(ordered[1:] != ordered[:-1]) < FEW_VALUES:
         return None
+    return quartile_cuts(ordered)
+
+
+def quartile_ranks(count: int) -> list[int]:
+    return [math.ceil(count * quarter / 4) - 1 for quarter in (1, 2, 3)]
+
+
+def quartile_cuts(ordered: Any) -> list[float]:
+    """Cut sorted numbers: an array, or what has its length, indexing, dtype and searchsorted."""
     cuts = set()
-    for quarter in (1, 2, 3):
-        value = ordered[math.ceil(len(ordered) * quarter / 4) - 1]
+    for rank in quartile_ranks(len(ordered)):
+        value = ordered[rank]
         start, stop = ordered.searchsorted(value), ordered.searchsorted(value, "right")
         if stop - start > len(ordered) / 4:
             cuts |= {round_cut(ordered, end, slack=0) for end in (start, stop) if end}

@@ -3,13 +3,14 @@
 Arrays are flat and come with an offset, and indices are unsigned: both let LLVM vectorise.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
-from whywhere.patterns.bitsets import Words, kernel, lowest_bit, popcount
+from whywhere.patterns.bitsets import Words, kernel, lowest_bit, popcount, unpack
 from whywhere.patterns.layout import Layout
 from whywhere.patterns.tree import Tallies
 
@@ -95,3 +96,34 @@ def count_patterns(paths: NDArray[Any], bits: Words, layout: Layout) -> Tallies:
         0,  # As a constant in the kernel, it would have the counters compiled a second time.
     )
     return Tallies(counts.T.astype(layout.count_type, order="C"), moments.T.copy())
+
+
+def count_outside(paths: NDArray[Any], taken: NDArray[Any], bits: Words, layout: Layout) -> Tallies:
+    """Count patterns in the rows that none of the `taken` ones has."""
+    used = layout.used
+    for path in taken:
+        used = used & ~np.bitwise_and.reduce(bits[path[path >= 0]])
+    return count_patterns(paths, bits, replace(layout, used=used))
+
+
+def count_subsets(bits: Words, layout: Layout) -> Tallies:
+    """Count every subset of some items. Subset ``s`` has item ``i`` if bit ``i`` of it is set."""
+    size, cells = 1 << len(bits), len(layout.bounds) - 1
+    # Each row is first counted for the one subset that has exactly the items it matches.
+    matched = np.zeros(len(layout.order), np.int32)
+    for place, line in enumerate(bits):
+        matched |= unpack(line).astype(np.int32) << place
+    matched[~unpack(layout.used)] = size
+    counts = np.empty((cells, size), layout.count_type)
+    for cell, rows in enumerate(np.split(matched, 64 * layout.bounds[1:-1])):
+        counts[cell] = np.bincount(rows, minlength=size)[:size]
+    moments = np.empty((2 * len(layout.values), size))
+    for line in range(len(moments)):
+        moments[line] = np.bincount(matched, layout.values[line // 2] ** (1 + line % 2), size)[
+            :size
+        ]
+    for totals in (counts, moments):
+        for place in range(len(bits)):
+            halves = totals.reshape(len(totals), size >> (place + 1), 2, 1 << place)
+            halves[:, :, 0] += halves[:, :, 1]
+    return Tallies(counts, moments)

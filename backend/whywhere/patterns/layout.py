@@ -47,6 +47,10 @@ class Layout:
         """Return the rows of a bitset, as ascending positions in the table."""
         return np.sort(self.order[unpack(bits)])
 
+    def positions_in_all(self, bits: Words) -> NDArray[np.int64]:
+        """Return the used rows that every one of some bitsets has."""
+        return self.positions(self.used & np.bitwise_and.reduce(bits, axis=0))
+
 
 def lay_out(cells: NDArray[Any], cell_count: int, values: NDArray[np.float64]) -> Layout:
     """Arrange the rows by their cell. Rows whose cell is -1 are left out."""

@@ -80,12 +80,7 @@ def search(root: int, problem: Problem, scratch: Scratch) -> int:
     """Find the patterns whose first item is `root`. Return where they end, or why it stopped."""
     frames, items = scratch.frames, len(problem.attribute)
     depth, size, next_report = 1, items, items
-    frames[NEXT, 1], frames[END, 1] = root, items
-    frames[BITS_START, 1] = frames[VALUES_START, 1] = -1
-    for edge in range(len(problem.bounds)):
-        scratch.bounds[1, edge] = problem.bounds[edge]
-    for word in range(problem.bounds[-1]):
-        scratch.masks[1, word] = ~uint64(0)
+    enter(root, items, problem, scratch)
     while depth > 0:
         node = frames[NEXT, depth]
         # The last sibling has nothing to be extended with.
@@ -104,9 +99,21 @@ def search(root: int, problem: Problem, scratch: Scratch) -> int:
             if _report(root, size - items, problem) > problem.limit:
                 return TOO_MANY
         if size - first > 1 and depth + 1 < problem.max_length:
-            _descend(node, depth, first, size, problem, scratch)
+            descend(node, depth, first, size, problem, scratch)
             depth += 1
     return TOO_MANY if _report(root, size - items, problem) > problem.limit else size
+
+
+@kernel
+def enter(first: int, end: int, problem: Problem, scratch: Scratch) -> None:
+    """Set up the frame of the single items, on all rows."""
+    frames = scratch.frames
+    frames[NEXT, 1], frames[END, 1] = first, end
+    frames[BITS_START, 1] = frames[VALUES_START, 1] = -1
+    for edge in range(len(problem.bounds)):
+        scratch.bounds[1, edge] = problem.bounds[edge]
+    for word in range(problem.bounds[-1]):
+        scratch.masks[1, word] = ~uint64(0)
 
 
 @kernel
@@ -119,7 +126,9 @@ def _report(root: int, found: int, problem: Problem) -> int:
 
 
 @kernel
-def _source(depth: int, problem: Problem, scratch: Scratch) -> tuple[Words, int, NDArray[Any], int]:
+def source_of(
+    depth: int, problem: Problem, scratch: Scratch
+) -> tuple[Words, int, NDArray[Any], int]:
     """Return this depth's bitsets and values, each with the place where they start."""
     bits_start = scratch.frames[BITS_START, depth]
     if bits_start < 0:
@@ -128,13 +137,22 @@ def _source(depth: int, problem: Problem, scratch: Scratch) -> tuple[Words, int,
 
 
 @kernel
+def narrow(node: int, depth: int, problem: Problem, scratch: Scratch) -> None:
+    """Write the node's rows to the next depth's mask."""
+    bits, origin, _, _ = source_of(depth, problem, scratch)
+    outer, mask, words = scratch.masks[depth], scratch.masks[depth + 1], scratch.bounds[depth, -1]
+    start = origin + scratch.item[node] * words
+    for word in range(words):
+        mask[word] = outer[word] & bits[uint64(start + word)]
+
+
+@kernel
 def _extend(node: int, depth: int, size: int, problem: Problem, scratch: Scratch) -> int:
     """Append the node's frequent children, and leave its rows in the next depth's mask."""
-    bits, origin, values, first_value = _source(depth, problem, scratch)
-    bounds, outer, mask = scratch.bounds[depth], scratch.masks[depth], scratch.masks[depth + 1]
+    bits, origin, values, first_value = source_of(depth, problem, scratch)
+    narrow(node, depth, problem, scratch)
+    bounds, mask = scratch.bounds[depth], scratch.masks[depth + 1]
     words, own = bounds[-1], scratch.item[node]
-    for word in range(words):
-        mask[word] = outer[word] & bits[uint64(origin + own * words + word)]
     for sibling in range(node + 1, scratch.frames[END, depth]):
         item = scratch.item[uint64(sibling)]
         if problem.attribute[item] == problem.attribute[own]:
@@ -149,7 +167,7 @@ def _extend(node: int, depth: int, size: int, problem: Problem, scratch: Scratch
 
 
 @kernel
-def _descend(
+def descend(
     node: int, depth: int, first: int, end: int, problem: Problem, scratch: Scratch
 ) -> None:
     """Set up the frame of the node's children, on its own rows alone if that pays."""
@@ -167,7 +185,7 @@ def _descend(
         for edge in range(len(bounds)):
             new_bounds[edge] = bounds[edge]
         return
-    bits, origin, values, first_value = _source(depth, problem, scratch)
+    bits, origin, values, first_value = source_of(depth, problem, scratch)
     taken = words if frames[BITS_START, depth] >= 0 else 0
     new_origin, new_first = origin + len(problem.attribute) * taken, first_value + 64 * taken
     frames[BITS_START, depth + 1], frames[VALUES_START, depth + 1] = new_origin, new_first

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections import Counter
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -16,6 +17,7 @@ from whywhere.errors import InputError
 Kind = Literal["number", "category", "date", "identifier", "text", "constant"]
 Codes = NDArray[np.signedinteger[Any]]
 
+SAMPLED_VALUES = 200
 # Up to this many values are categories, even if no value repeats.
 _FEW_VALUES = 20
 # In a shorter table, 1, 2, 3, ... may well be a measurement.
@@ -63,23 +65,63 @@ def _without_unused(codes: Codes, values: pd.Index) -> tuple[Codes, pd.Index]:
     return renumbered[codes], values[used[:-1]]
 
 
+class Facts:
+    """What a column's kind depends on, each worked out only when it is asked for.
+
+    `values` are its different values in order of appearance: all, or the first `SAMPLED_VALUES`.
+    """
+
+    def __init__(self, column: pd.Series) -> None:
+        self.column, self.rows = column, len(column)
+
+    @cached_property
+    def values(self) -> pd.Index:
+        return factorize(self.column)[1]
+
+    @cached_property
+    def present(self) -> int:
+        return int(self.column.count())
+
+    def has_more_than(self, bound: float) -> bool:
+        """Compare the number of different values with a bound."""
+        return len(self.values) > bound
+
+    def is_flat(self) -> bool:
+        return bool(self.column.min() == self.column.max())
+
+    def is_whole(self) -> bool:
+        return holds_whole_numbers(self.column)
+
+    def counts_rows(self) -> bool:
+        first, last = int(self.column.iloc[0]), int(self.column.iloc[-1])
+        if first not in (0, 1) or last - first != self.rows - 1:
+            return False
+        return bool((np.diff(self.column.to_numpy()) == 1).all())
+
+
 def column_kind(column: pd.Series, values: pd.Index | None = None) -> Kind:
     """Decide what a column holds. Pass ``values`` from `factorize` to save a pass over it."""
-    if values is None and holds_numbers(column):
-        return _number_kind(column)
-    if values is None:
-        values = factorize(column)[1]
-    if len(values) == 0 or (len(values) == 1 and not column.hasnans):
-        return "constant"
+    facts = Facts(column)
+    if values is not None:
+        facts.values = values
+    return kind_of(facts)
+
+
+def kind_of(facts: Facts) -> Kind:
+    column = facts.column
     if holds_numbers(column):
-        return _number_kind(column)
+        return _number_kind(facts)
+    values = facts.values
+    if len(values) == 0 or (len(values) == 1 and facts.present == facts.rows):
+        return "constant"
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return "identifier" if len(values) == len(column) > _FEW_VALUES else "category"
+        unique = facts.has_more_than(max(facts.rows - 1, _FEW_VALUES))
+        return "identifier" if unique else "category"
     if values.inferred_type in ("datetime64", "datetime", "date"):
         return "date"
     if column.dtype == object and holds_numbers(values.infer_objects()):
-        return _number_kind(pd.to_numeric(column))
-    return _text_kind(column, values)
+        return _number_kind(Facts(pd.to_numeric(column)))
+    return _text_kind(facts)
 
 
 def holds_numbers(column: pd.Series | pd.Index) -> bool:
@@ -95,43 +137,31 @@ def holds_whole_numbers(column: pd.Series) -> bool:
     return bool(np.isfinite(numbers).all() and (numbers == np.floor(numbers)).all())
 
 
-def _number_kind(column: pd.Series) -> Kind:
-    present = column.count()
-    if present == 0 or (present == len(column) and column.min() == column.max()):
+def _number_kind(facts: Facts) -> Kind:
+    name, complete = str(facts.column.name), facts.present == facts.rows
+    if facts.present == 0 or (complete and facts.is_flat()):
         return "constant"
-    name = str(column.name)
-    if _ID_NAME.search(name) and holds_whole_numbers(column):
-        return "identifier" if _identifies(column.nunique(), present) else "number"
-    if types.is_integer_dtype(column.dtype) and present == len(column) > _FEW_VALUES:
-        if _SERIAL_NAME.search(name) and column.is_unique:
+    if _ID_NAME.search(name) and facts.is_whole():
+        return "identifier" if _identifies(facts) else "number"
+    if types.is_integer_dtype(facts.column.dtype) and complete and facts.rows > _FEW_VALUES:
+        if _SERIAL_NAME.search(name) and facts.has_more_than(facts.rows - 1):
             return "identifier"
-        if len(column) >= _ROW_COUNTER_ROWS and _counts_rows(column):
+        if facts.rows >= _ROW_COUNTER_ROWS and facts.counts_rows():
             return "identifier"
     return "number"
 
 
-def _counts_rows(column: pd.Series) -> bool:
-    first, last = int(column.iloc[0]), int(column.iloc[-1])
-    if first not in (0, 1) or last - first != len(column) - 1:
-        return False
-    return bool((np.diff(column.to_numpy()) == 1).all())
-
-
-def _identifies(distinct: int, present: int) -> bool:
+def _identifies(facts: Facts) -> bool:
     """A name such as ``store_id`` is not enough: a few stores make good subgroups."""
-    return distinct == present or distinct > max(_FEW_VALUES, present // 20)
+    return facts.has_more_than(min(facts.present - 1, max(_FEW_VALUES, facts.present // 20)))
 
 
-def _text_kind(column: pd.Series, values: pd.Index) -> Kind:
-    named_id = _ID_NAME.search(str(column.name)) is not None
-    if len(values) <= _FEW_VALUES and not named_id:
+def _text_kind(facts: Facts) -> Kind:
+    if _ID_NAME.search(str(facts.column.name)):
+        return "identifier" if _identifies(facts) else "category"
+    if len(facts.values) <= _FEW_VALUES or not facts.has_more_than(facts.present / 2):
         return "category"
-    present = column.count()
-    if named_id:
-        return "identifier" if _identifies(len(values), present) else "category"
-    if len(values) <= present / 2:
-        return "category"
-    words = np.mean([len(str(value).split()) for value in values[:200]])
+    words = np.mean([len(str(value).split()) for value in facts.values[:SAMPLED_VALUES]])
     return "text" if words > 3 else "identifier"
 
 

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from whywhere.patterns.layout import Layout
 from whywhere.patterns.tree import Tallies
 from whywhere.where.inference import Floats, Z
 from whywhere.where.outcomes import OLD, Outcome
+from whywhere.where.permutation import Distributions
 from whywhere.where.statistic import Statistic, distinct_pairs, total_of
 
 
@@ -69,7 +69,7 @@ class Change(Statistic):
         reach = Z * np.sqrt(variance)
         return np.maximum(mean - reach, -1), np.minimum(mean + reach, 1)
 
-    def tests(self, tallies: Tallies, layout: Layout) -> tuple[Floats, NDArray[Any]]:
+    def tests(self, tallies: Tallies, outcomes: Distributions) -> tuple[Floats, NDArray[Any]]:
         """Ask how often swapping old and new at random, row by row, gives so large a change."""
         from scipy.special import bdtr, ndtr
 

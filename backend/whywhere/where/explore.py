@@ -1,7 +1,9 @@
 """DivExplorer: find every frequent subgroup, and measure an outcome on it."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,25 +16,33 @@ from whywhere.patterns.layout import Layout
 from whywhere.patterns.mining import TooManyPatternsError, mine
 from whywhere.patterns.textbook import mine_textbook
 from whywhere.patterns.threads import in_threads
-from whywhere.tables.kinds import checked_table, require_column
+from whywhere.tables.kinds import checked_table
 from whywhere.where import limit as limits
 from whywhere.where.checks import check_support, check_whole, fewest_rows
 from whywhere.where.fitted_cuts import Found, search_with_fitted_cuts
 from whywhere.where.hierarchy import Groups, check_groups, with_groups
-from whywhere.where.items import WORTH_THREADS, code_attribute, frequent_items, is_own_score
+from whywhere.where.items import (
+    OWN_SCORE,
+    WORTH_THREADS,
+    attribute_names,
+    code_attribute,
+    frequent_items,
+    is_own_score,
+    no_attributes,
+)
 from whywhere.where.mined import Mined
 from whywhere.where.outcomes import Observed
+from whywhere.where.partitioned.search import check_partitionable, mine_partitions
 from whywhere.where.source import Source
 from whywhere.where.statistic import check_metric
 from whywhere.where.subgroups import Subgroups
 from whywhere.where.valuations import Valuation
 
 ALGORITHMS = ("bitset", "apriori", "fpgrowth")
-OWN_SCORE = "one threshold on it gives the prediction, so it is taken for the model's own score"
 
 
 def explore(
-    table: pd.DataFrame,
+    table: pd.DataFrame | str | os.PathLike[str],
     *,
     target: str | None = None,
     prediction: str | Predictions | None = None,
@@ -55,6 +65,7 @@ def explore(
     max_length: int | None = None,
     algorithm: str = "bitset",
     max_patterns: int = limits.MAX_PATTERNS,
+    scheduler: Any = None,
 ) -> Subgroups:
     """Find the subgroups of a table in which a model, a score or a ranking behaves differently.
 
@@ -62,8 +73,8 @@ def explore(
 
     Parameters
     ----------
-    table : DataFrame
-        It is not modified.
+    table : DataFrame or path
+        It is not modified. A path names a Parquet file or directory, which is read in partitions.
     target : str
         The column of true classes or values, for `prediction` and `model`.
     prediction : str
@@ -102,6 +113,8 @@ def explore(
         All give the same result; the first is much the fastest.
     max_patterns : int
         Past this many patterns the search stops, and names settings that work.
+    scheduler : str or distributed.Client, optional
+        The Dask scheduler whose workers count the partitions. Default: this machine's threads.
 
     References
     ----------
@@ -117,14 +130,23 @@ def explore(
     >>> found.sentence({"job": "b"}, "error")
     'Among 2 rows with job=b, the error rate is 100.0%, against 50.0% overall.'
     """
-    # A shallow copy: pandas then shields the result from later edits of the caller's table.
-    table = checked_table(table, argument="The table").copy(deep=False)
     _check_search(min_support, max_length, algorithm, max_patterns)
     source = Source(
         *(target, prediction, model, baseline, positive, task, threshold, features, classes),
         *(score, rank_by, rank_value, ascending or None),
     )
     source.check()
+    if isinstance(table, str | os.PathLike):
+        check_partitionable(source, bins, algorithm)
+        options = (attributes, bins, groups, metric, min_support, max_length, max_patterns)
+        return Subgroups(mine_partitions(Path(table), scheduler, source, *options))
+    if scheduler is not None:
+        raise InputError(
+            "A scheduler's workers read the rows themselves. "
+            "Give the path of a Parquet file or directory that they can all reach."
+        )
+    # A shallow copy: pandas then shields the result from later edits of the caller's table.
+    table = checked_table(table, argument="The table").copy(deep=False)
     fitted = isinstance(bins, str) and bins == "divergence"
     cuts, named = check_bins(None if fitted else bins, table), check_groups(groups or {}, table)
     observed, coded = _prepare(table, source, attributes, cuts, named)
@@ -137,8 +159,7 @@ def explore(
         if isinstance(column, CodedColumn)
     ]
     if not columns:
-        reasons = [f" {name!r} is set aside: {why}." for name, why in set_aside.items()]
-        raise InputError(f"No column is left to describe subgroups with.{''.join(reasons[:5])}")
+        raise no_attributes(set_aside)
 
     def search(columns: list[CodedColumn], layout: Layout) -> Found:
         return _search(columns, layout, min_support, max_length, algorithm, max_patterns)
@@ -160,7 +181,7 @@ def _prepare(
     groups: Groups,
 ) -> tuple[Observed, dict[str, CodedColumn | str]]:
     """Observe the outcome, and code each attribute or say why it is set aside."""
-    raw = {name: table[name] for name in _attribute_names(table, attributes, source.columns)}
+    raw = {name: table[name] for name in attribute_names(table, attributes, source.columns)}
     chosen = set(groups if attributes is None else raw)
     tasks: list[Callable[[], Any]] = [partial(source.observe, table)]
     tasks += [
@@ -197,7 +218,12 @@ def _search(
         found = None
     if found is None:
         raise limits.too_many_patterns(
-            items, layout, rows=rows, min_support=min_support, max_length=max_length, limit=limit
+            partial(limits.count_frequent, items, layout),
+            items,
+            rows=rows,
+            min_support=min_support,
+            max_length=max_length,
+            limit=limit,
         )
     if algorithm != "bitset":
         found = mine_textbook(
@@ -217,13 +243,3 @@ def _check_search(
         check_whole("max_length", max_length, least=1)
     if algorithm not in ALGORITHMS:
         raise InputError(f"algorithm={algorithm!r} is unknown. Use {', '.join(ALGORITHMS)}.")
-
-
-def _attribute_names(
-    table: pd.DataFrame, attributes: Sequence[str] | None, roles: list[str]
-) -> list[str]:
-    if attributes is None:
-        return [name for name in table.columns.tolist() if name not in roles]
-    wanted = [attributes] if isinstance(attributes, str) else attributes
-    named = {require_column(table, name, argument="an attribute").name for name in wanted}
-    return [name for name in table.columns.tolist() if name in named]

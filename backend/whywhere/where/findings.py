@@ -1,11 +1,8 @@
-"""The few subgroups worth reading first: significant, without idle items, and overlapping little."""
-
-from dataclasses import replace
+"""The few subgroups to read first: significant, without idle items, and overlapping little."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from whywhere.patterns.counting import count_patterns
 from whywhere.patterns.tree import Nodes
 from whywhere.where.corrective import steps_into
 from whywhere.where.inference import Z
@@ -17,6 +14,8 @@ from whywhere.where.statistic import Statistic
 # The standard errors by which a later finding must stand out without the earlier ones' rows. It
 # is stricter than Z, since every pattern that overlaps a finding gets a try.
 ON_ITS_OWN = 3.0
+# With many rows even a trifle is significant, so an item must also add this share of the gap.
+LEAST_SHARE = 0.1
 BATCH = 128
 
 
@@ -29,17 +28,18 @@ def choose_findings(
     mined: Mined, metric: str, significant: NDArray[np.bool_], side: int, limit: int
 ) -> Nodes:
     """Take the significant nodes in order of t, passing over those that add nothing new."""
-    statistic, layout = mined.statistic(metric), mined.observed.layout
+    statistic = mined.statistic(metric)
     keep = _without_redundant(mined, statistic, significant, side)
     waiting = window(keep, sort_keys(mined, Query(metric, sort="t")), 0, len(keep))
     chosen: list[int] = []
     while len(waiting) and len(chosen) < limit:
         batch = waiting[: BATCH if chosen else 1]
-        paths = mined.tree.paths(batch)
         fits = np.ones(1, np.bool_)
         if chosen:
-            fresh = count_patterns(paths, mined.items.bits, layout)
-            rest = count_patterns(np.array([[-1]]), mined.items.bits, layout)
+            # Node 0 stands for all the rows that are left.
+            paths = mined.tree.paths(np.append(0, batch))
+            outside = mined.tally_outside(paths, mined.tree.paths(np.array(chosen)))
+            rest, fresh = outside[:1], outside[1:]
             signs = np.sign(statistic.effect(mined.tallies[batch]))
             fits = fresh.rows() > mined.tallies[batch].rows() / 2
             fits &= signs * statistic.effect(fresh) > 0
@@ -49,8 +49,7 @@ def choose_findings(
             continue
         first = int(fits.argmax())
         chosen.append(batch[first])
-        covered = np.bitwise_and.reduce(mined.items.bits[paths[first][paths[first] >= 0]])
-        layout, waiting = replace(layout, used=layout.used & ~covered), waiting[first + 1 :]
+        waiting = waiting[first + 1 :]
     return np.array(chosen, np.int64)
 
 
@@ -61,9 +60,11 @@ def _without_redundant(
     keep, tallies = significant.copy(), mined.tallies
 
     def drop_idle(nodes: Nodes, shorter: Nodes) -> None:
-        own = tallies[nodes]
-        signs = np.sign(statistic.effect(own))
-        needed = (signs != -side) & (signs * statistic.contrast(own, tallies[shorter]) >= Z)
+        own, wider = tallies[nodes], tallies[shorter]
+        effect = statistic.effect(own)
+        signs = np.sign(effect)
+        needed = (signs != -side) & (signs * statistic.contrast(own, wider) >= Z)
+        needed &= np.abs(effect - statistic.effect(wider)) > LEAST_SHARE * np.abs(effect)
         keep[nodes[~needed]] = False
 
     def narrow(block: slice) -> None:

@@ -1,6 +1,6 @@
 """The attributes of a search, their frequent items, and the rows of each."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from numbers import Integral
@@ -31,6 +31,7 @@ from whywhere.tables.labels import value_label
 PACK_ALL = 24
 # On shorter tables the work on a column is mostly Python's, which threads do not speed up.
 WORTH_THREADS = 20_000
+OWN_SCORE = "one threshold on it gives the prediction, so it is taken for the model's own score"
 
 #: A position in the explored table, or any row's values by column.
 AnyRow = int | Mapping[str, Any] | pd.Series
@@ -161,6 +162,21 @@ def rows_with(column: CodedColumn, label: str, layout: Layout) -> Words:
     members = set(column.unions.get(label, [label]))
     wanted = np.array([one in members for one in column.labels])
     return pack(wanted.take(column.codes.take(layout.order))) & layout.used
+
+
+def attribute_names(
+    table: pd.DataFrame, attributes: Sequence[str] | None, roles: list[str]
+) -> list[str]:
+    if attributes is None:
+        return [name for name in table.columns.tolist() if name not in roles]
+    wanted = [attributes] if isinstance(attributes, str) else attributes
+    named = {require_column(table, name, argument="an attribute").name for name in wanted}
+    return [name for name in table.columns.tolist() if name in named]
+
+
+def no_attributes(set_aside: dict[str, str]) -> InputError:
+    reasons = [f" {name!r} is set aside: {why}." for name, why in set_aside.items()]
+    return InputError(f"No column is left to describe subgroups with.{''.join(reasons[:5])}")
 
 
 def code_attribute(

@@ -1,10 +1,11 @@
 """Refusing a search that has too many patterns, with settings that are known to work."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from whywhere.errors import LimitError
 from whywhere.patterns.layout import Layout
 from whywhere.patterns.mining import TooManyPatternsError, mine
+from whywhere.patterns.tree import PatternTree, Tallies
 from whywhere.where.checks import fewest_rows
 from whywhere.where.items import Items
 
@@ -23,33 +24,37 @@ def _share(support: float) -> str:
     return f"{support:g} ({100 * support:g}%)"
 
 
+def count_frequent(
+    items: Items, layout: Layout, min_count: int, max_length: int | None, limit: int
+) -> tuple[PatternTree, Tallies]:
+    """Search without sums, and with only the items that reach `min_count`."""
+    rare = items.counts.searchsorted(min_count)
+    bits, attribute, counting = items.bits[rare:], items.attribute[rare:], layout.without_values()
+    return mine(bits, attribute, counting, min_count=min_count, max_length=max_length, limit=limit)
+
+
 def too_many_patterns(
+    search: Callable[[int, int | None, int], tuple[PatternTree, Tallies]],
     items: Items,
-    layout: Layout,
     *,
     rows: int,
     min_support: float,
     max_length: int | None,
     limit: int,
 ) -> LimitError:
-    """Word the refusal, after running the alternatives that it names."""
+    """Word the refusal, after running the alternatives that it names.
+
+    `search` takes the fewest rows, the most items and the most patterns.
+    """
 
     def last_that_works(
         settings: Iterable[tuple[float, int | None]],
     ) -> tuple[float, int | None, int] | None:
         best = None
         for support, length in settings:
-            min_count = fewest_rows(support, rows)
-            rare = items.counts.searchsorted(min_count)
             try:
-                tree, _ = mine(
-                    items.bits[rare:],
-                    items.attribute[rare:],
-                    layout.without_values(),
-                    min_count=min_count,
-                    max_length=length,
-                    limit=min(limit, max(TRIAL_PATTERNS, len(items.pairs))),
-                )
+                most = min(limit, max(TRIAL_PATTERNS, len(items.pairs)))
+                tree, _ = search(fewest_rows(support, rows), length, most)
             except TooManyPatternsError:
                 break
             if len(tree) > 1:

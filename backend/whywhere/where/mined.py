@@ -9,14 +9,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from whywhere.models.scores import Confusion, confusion
 from whywhere.patterns.bitsets import Words
-from whywhere.patterns.counting import count_patterns
+from whywhere.patterns.counting import count_outside, count_patterns, count_subsets
 from whywhere.patterns.pattern import Pattern
 from whywhere.patterns.tree import Nodes, PatternTree, Tallies
 from whywhere.where.change import statistic_of
 from whywhere.where.inference import Floats
-from whywhere.where.items import Items
+from whywhere.where.items import AnyRow, Items
 from whywhere.where.outcomes import Observed
+from whywhere.where.permutation import Distributions
 from whywhere.where.significance import Significance, measure_significance
 from whywhere.where.source import Source
 from whywhere.where.statistic import Statistic
@@ -46,6 +48,14 @@ class Mined:
     def rows(self) -> int:
         return int(self.tallies[:1].rows()[0])
 
+    @cached_property
+    def table_rows(self) -> int:
+        return len(self.table)
+
+    @cached_property
+    def distributions(self) -> Distributions:
+        return self.observed.layout
+
     def statistic(self, metric: str) -> Statistic:
         return statistic_of(metric, self.observed.outcome, self.tallies[:1])
 
@@ -56,7 +66,7 @@ class Mined:
     def significance(self, metric: str, *, keep: bool = True) -> Significance:
         name = self.analysed_as(metric)
         found = self.tested.get(name) or measure_significance(
-            self.statistic(name), self.tallies, self.observed.layout, self.inflation
+            self.statistic(name), self.tallies, self.distributions, self.inflation
         )
         return self.tested.setdefault(name, found) if keep else found
 
@@ -76,9 +86,31 @@ class Mined:
         resolved, bits = self.resolve(pattern)
         return resolved, count_patterns(np.arange(len(bits))[None], bits, self.observed.layout)
 
+    def checked(self, pattern: object) -> Pattern:
+        return self.resolve(pattern)[0]
+
+    def tally_subsets(self, pattern: Pattern) -> Tallies:
+        return count_subsets(self.resolve(pattern)[1], self.observed.layout)
+
+    def tally_outside(self, paths: NDArray[Any], taken: NDArray[Any]) -> Tallies:
+        return count_outside(paths, taken, self.items.bits, self.observed.layout)
+
+    def items_of(self, row: AnyRow) -> list[int]:
+        return self.items.of_row(row, self.table)
+
+    def positions(self, pattern: object) -> NDArray[np.int64]:
+        return self.observed.layout.positions_in_all(self.resolve(pattern)[1])
+
+    def rows_of(self, pattern: object) -> pd.DataFrame:
+        return self.table.iloc[self.positions(pattern)]
+
+    def confusion(self, pattern: object) -> Confusion | None:
+        labels = self.observed.labels
+        return None if labels is None else confusion(labels, self.positions(pattern))
+
     def frequent_path(self, pattern: object) -> list[int] | None:
         """Return the items of a user's pattern, or None if one of them is too rare."""
-        path = [self.items.index.get(pair, -1) for pair in self.resolve(pattern)[0].items()]
+        path = [self.items.index.get(pair, -1) for pair in self.checked(pattern).items()]
         return None if -1 in path else sorted(path)
 
     def patterns(self, nodes: Nodes) -> list[Pattern]:

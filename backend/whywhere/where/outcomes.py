@@ -66,10 +66,8 @@ class Observed:
     labels: Aligned | None = None
 
 
-def observe_predictions(truth: pd.Series, predictions: Predictions, positive: Any) -> Observed:
-    """Compare predictions with the truth: by confusion cell, or by the size of the error."""
-    if predictions.task == "regression":
-        return observe_numbers(regression_errors(truth, predictions), f"error in {truth.name}")
+def observe_classes(truth: pd.Series, predictions: Predictions, positive: Any) -> Observed:
+    """Compare predicted classes with the truth, by confusion cell."""
     outcome, cells, labels = classify(truth, predictions, positive)
     return Observed(outcome, lay_out(cells, len(outcome.cells), np.empty((0, len(cells)))), labels)
 
@@ -134,20 +132,16 @@ def observe_numbers(
     known = ~np.isnan(stacked[0])
     if not known.any():
         raise InputError(f"No row has a number for the {subject}.")
-    if np.nanmax(np.abs(stacked)) > LARGEST:
-        row = np.argmax((np.abs(stacked) > LARGEST).any(axis=0))
-        raise InputError(
-            f"The {subject} is infinite, or too large to average, in row {row} (counted from 0)."
-        )
+    check_size(stacked, subject)
     centres, scales, whole = {}, {}, []
     for name, line in zip(values, stacked, strict=True):
         present = line[known]
-        centres[name] = _middle(present)
+        centres[name] = median_of(_spaced(present))
         line -= centres[name]
         if (present == np.rint(present)).all():
             whole.append(name)
         distances = np.abs(present[present != centres[name]] - centres[name])
-        scales[name] = 2.0 ** math.frexp(_middle(distances) if len(distances) else 1)[1]
+        scales[name] = scale_of(_spaced(distances))
     outcome = Outcome(
         ["all"], centres=centres, scales=scales, whole=whole, subject=subject, is_share=is_share
     )
@@ -167,7 +161,24 @@ def observe_ranks(column: pd.Series, valuation: Valuation | None, *, ascending: 
     )
 
 
-def _middle(numbers: NDArray[np.float64]) -> float:
-    """Return one of the numbers, near their median. Whole numbers less that one stay exact."""
-    sample = np.sort(numbers[:: 1 + len(numbers) // SAMPLE_ROWS])
-    return float(sample[len(sample) // 2])
+def check_size(values: NDArray[np.float64], subject: str, *, first_row: int = 0) -> None:
+    """Refuse real outcomes whose squares would overflow."""
+    if (large := (np.abs(values) > LARGEST).any(axis=0)).any():
+        raise InputError(
+            f"The {subject} is infinite, or too large to average, in row "
+            f"{first_row + large.argmax()} (counted from 0)."
+        )
+
+
+def _spaced(numbers: NDArray[np.float64]) -> NDArray[np.float64]:
+    return numbers[:: 1 + len(numbers) // SAMPLE_ROWS]
+
+
+def median_of(sample: NDArray[np.float64]) -> float:
+    """Return the middle one of the numbers. Whole numbers less that one stay exact."""
+    return float(np.sort(sample)[len(sample) // 2])
+
+
+def scale_of(distances: NDArray[np.float64]) -> float:
+    """Return the power of two above a typical distance."""
+    return 2.0 ** math.frexp(median_of(distances) if len(distances) else 1)[1]

@@ -10,29 +10,18 @@ import pandas as pd
 from whywhere.errors import InputError
 from whywhere.models.predictions import Predictions
 from whywhere.patterns.layout import lay_out
+from whywhere.where.inference import Floats
 from whywhere.where.metrics import CELLS, FN, TP
 from whywhere.where.outcomes import (
     OLD,
     Observed,
     classify,
-    observe_numbers,
     regression_errors,
 )
 
 
 def observe_change(truth: pd.Series, old: Predictions, new: Predictions, positive: Any) -> Observed:
-    """Pair two predictions of each row. A row that lacks either is left out."""
-    if old.task != new.task:
-        raise InputError(f"A {new.task} cannot be compared with a baseline for {old.task}.")
-    observed = (
-        _class_changes(truth, old, new, positive)
-        if new.task == "classification"
-        else _error_changes(truth, old, new)
-    )
-    return replace(observed, outcome=replace(observed.outcome, compares=True))
-
-
-def _class_changes(truth: pd.Series, old: Predictions, new: Predictions, positive: Any) -> Observed:
+    """Pair two predicted classes of each row. A row that lacks either is left out."""
     outcome, now, labels = classify(truth, new, positive)
     earlier, was, _ = classify(truth, replace(old, positive=None), outcome.positive)
     names = [cell for cell in CELLS if cell in {*outcome.cells, *earlier.cells}]
@@ -47,13 +36,16 @@ def _class_changes(truth: pd.Series, old: Predictions, new: Predictions, positiv
     if cells.max() < 0:
         raise InputError("No row has both a prediction and one from the baseline.")
     layout = lay_out(cells, len(pairs), np.empty((0, len(cells))))
-    return Observed(replace(outcome, cells=[">".join(pair) for pair in pairs]), layout, labels)
+    return Observed(
+        replace(outcome, cells=[">".join(pair) for pair in pairs], compares=True), layout, labels
+    )
 
 
-def _error_changes(truth: pd.Series, old: Predictions, new: Predictions) -> Observed:
+def error_changes(truth: pd.Series, old: Predictions, new: Predictions) -> dict[str, Floats]:
+    """Return how each row's errors changed, by metric, and then the old errors."""
     before, after = regression_errors(truth, old), regression_errors(truth, new)
     with np.errstate(invalid="ignore"):
         changes = {name: after[name] - before[name] for name in after}
     paired = ~np.isnan(after["bias"])
     olds = {OLD + name: np.where(paired, errors, np.nan) for name, errors in before.items()}
-    return observe_numbers(changes | olds, f"error in {truth.name}")
+    return changes | olds

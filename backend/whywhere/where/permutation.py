@@ -9,12 +9,14 @@ A tail probability ``p`` is held as its *depth*, ``sqrt(-2 ln p)``, in which sum
 """
 
 import math
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from whywhere.patterns.bitsets import kernel
+from whywhere.patterns.layout import Layout
 from whywhere.where.inference import Floats
 
 # The depth of one half, where a two-sided p-value is 1.
@@ -26,16 +28,51 @@ SIZE_STEP, TILT_STEP, GROUP_STEP = 1.2, 1.3, 1.7
 MAX_TILTS = 160
 
 
-def permutation_p(sums: Floats, sizes: NDArray[Any], values: Floats) -> Floats:
-    """Return two-sided p-values, twice the nearer tail, of `sums` of `sizes` of the `values`."""
+@dataclass(frozen=True, eq=False)
+class Population:
+    """All that the test needs of the values. `step` is the smallest gap between two of them.
+
+    The `points` and their `weights` stand for the values, less their median, over their `spread`.
+    """
+
+    rows: int
+    mean: float
+    spread: float
+    step: float
+    points: Floats
+    weights: Floats
+
+
+#: The real outcomes: row by row, or summarised one by one, with None where all values are equal.
+Distributions = Layout | list[Population | None]
+
+
+def population_of(values: Floats) -> Population | None:
+    """Replace the values by a few weighted points, unless all are equal."""
     ordered, rows = np.sort(values), len(values)
-    spread = ordered[-1] - ordered[0]
-    if not spread or not len(sums):
+    spread, gaps = ordered[-1] - ordered[0], np.diff(ordered)
+    if not spread:
+        return None
+    scaled, starts = (ordered - ordered[rows // 2]) / spread, group_starts(rows)
+    sizes = np.diff(starts, append=rows)
+    means = np.add.reduceat(scaled, starts) / sizes
+    offsets = scaled - np.repeat(means, sizes)
+    squares = offsets * offsets
+    variances, skews = (
+        np.add.reduceat(one, starts) / sizes for one in (squares, squares * offsets)
+    )
+    condensed = two_points(sizes, means, variances, skews)
+    return Population(rows, ordered.mean(), spread, gaps[gaps > 0].min(), *condensed)
+
+
+def permutation_p(sums: Floats, sizes: NDArray[Any], values: Population | None) -> Floats:
+    """Return two-sided p-values, twice the nearer tail, of `sums` of `sizes` of the `values`."""
+    if values is None or not len(sums):
         return np.where(sizes > 0, 1.0, np.nan)
-    excess = (sums - sizes * ordered.mean()) / spread
+    rows, points, weights = values.rows, values.points, values.weights
+    excess = (sums - sizes * values.mean) / values.spread
     # Sums of whole numbers move in steps, and a tail starts half a step before its first sum.
-    gaps = np.diff(ordered)
-    half_step = gaps[gaps > 0].min() / spread / 2
+    half_step = values.step / values.spread / 2
     excess = np.sign(excess) * np.maximum(np.abs(excess) * (1 - 1e-12) - half_step, 0)
     # A subgroup of most rows is as extreme as the rest, on the other side.
     excess[sizes > rows / 2] *= -1
@@ -44,7 +81,6 @@ def permutation_p(sums: Floats, sizes: NDArray[Any], values: Floats) -> Floats:
     grid = np.append(grid[grid < rows / 2], rows / 2)
     below = np.clip(grid.searchsorted(smaller, "right") - 1, 0, max(len(grid) - 2, 0))
     above = np.minimum(below + 1, len(grid) - 1)
-    points, weights = _condense((ordered - ordered[rows // 2]) / spread)
     quantiles, deepest = np.zeros((2, len(grid), len(DEPTHS))), np.zeros((2, len(grid)))
     for place in np.flatnonzero(np.bincount(np.append(below, above))):
         for side, signed in enumerate((points, -points)):
@@ -56,21 +92,18 @@ def permutation_p(sums: Floats, sizes: NDArray[Any], values: Floats) -> Floats:
     return np.where(sizes > 0, p, np.nan)
 
 
-def _condense(ordered: Floats) -> tuple[Floats, Floats]:
-    """Replace sorted values by a few weighted points.
-
-    Groups grow from single values at both ends towards the middle. Each becomes the two points
-    that have its mean, variance and skewness.
-    """
-    rows = len(ordered)
+def group_starts(rows: int) -> NDArray[np.int64]:
+    """Split the ranks into groups that grow from single values at both ends towards the middle."""
     ends = (GROUP_STEP ** np.arange(math.log(rows / 2, GROUP_STEP))).astype(int)
-    starts = np.unique([0, *ends, rows // 2, *(rows - ends)])
-    sizes = np.diff(starts, append=rows)
-    mean = np.add.reduceat(ordered, starts) / sizes
-    offsets = ordered - np.repeat(mean, sizes)
-    squares = offsets * offsets
-    deviation = np.sqrt(np.add.reduceat(squares, starts) / sizes)
-    lean = np.add.reduceat(squares * offsets, starts) / sizes / np.maximum(2 * deviation**3, 1e-300)
+    return np.unique([0, *ends, rows // 2, *(rows - ends)])
+
+
+def two_points(
+    sizes: NDArray[Any], mean: Floats, variance: Floats, third: Floats
+) -> tuple[Floats, Floats]:
+    """Return, for each group, two weighted points with its mean and its central moments."""
+    deviation = np.sqrt(variance)
+    lean = third / np.maximum(2 * deviation**3, 1e-300)
     reach = np.sqrt(1 + lean**2)
     upper = (1 - lean / reach) / 2
     points = [mean + deviation * (lean - reach), mean + deviation * (lean + reach)]

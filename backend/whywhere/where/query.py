@@ -75,7 +75,7 @@ def matching(mined: Mined, query: Query, margins: NDArray[np.float32] | None) ->
     keep = tree.containing(path) if path else np.full(len(tree), path is not None)
     keep[0] = False
     if query.row is not None:
-        keep &= tree.within(mined.items.of_row(query.row, mined.table))
+        keep &= tree.within(mined.items_of(query.row))
     if query.max_q is not None:
         tested = mined.significance(query.metric)
         keep &= (tested.q <= query.max_q)[tested.test]

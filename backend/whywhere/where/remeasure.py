@@ -21,7 +21,7 @@ def measure_elsewhere(
 ) -> pd.DataFrame:
     """Return the patterns' table there. They were chosen beforehand, so q counts only them."""
     table, outcome = checked_table(table, argument="The other table"), mined.observed.outcome
-    patterns = [mined.resolve(pattern)[0] for pattern in given]
+    patterns = [mined.checked(pattern) for pattern in given]
     if source.target is not None:
         # Left to be inferred, these could come out differently from fewer or other values.
         task = "classification" if outcome.classes else "regression"

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from whywhere.patterns.layout import Layout
 from whywhere.patterns.tree import Nodes, Tallies
 from whywhere.where.inference import Floats, adjust
+from whywhere.where.permutation import Distributions
 from whywhere.where.statistic import Statistic
 
 
@@ -24,10 +24,10 @@ class Significance:
 
 
 def measure_significance(
-    statistic: Statistic, tallies: Tallies, layout: Layout, inflation: float = 1.0
+    statistic: Statistic, tallies: Tallies, outcomes: Distributions, inflation: float = 1.0
 ) -> Significance:
     """Test every node but the empty pattern, which gets NaN."""
-    p, test = statistic.tests(tallies[1:], layout)
+    p, test = statistic.tests(tallies[1:], outcomes)
     q = np.minimum(inflation * adjust(p, np.bincount(test)), 1)
     places = np.empty(len(test) + 1, np.min_scalar_type(len(q)))
     places[0], places[1:] = len(q), test

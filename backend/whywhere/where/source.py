@@ -2,23 +2,29 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
+from pandas.api.types import is_float_dtype
 
 from whywhere.errors import InputError
 from whywhere.models.predictions import Predictions, from_column
 from whywhere.tables.export import plain
 from whywhere.tables.kinds import require_column
+from whywhere.where.inference import Floats
 from whywhere.where.outcomes import (
     Observed,
     numbers_of,
+    observe_classes,
     observe_numbers,
-    observe_predictions,
     observe_ranks,
+    regression_errors,
 )
-from whywhere.where.pairing import observe_change
+from whywhere.where.pairing import error_changes, observe_change
 from whywhere.where.valuations import Valuation
+
+if TYPE_CHECKING:
+    from whywhere.models.binding import BoundModel
 
 # The options that go with each kind of source.
 _OPTIONS = {
@@ -75,37 +81,76 @@ class Source:
         roles = (self.target, self.prediction, self.baseline, self.score, self.rank_by)
         return [str(role) for role in roles if _is_column(role)]
 
+    @property
+    def models(self) -> dict[str, Any]:
+        """The arguments that are models, by name."""
+        given = {"model": self.model, "baseline": self.baseline}
+        return {name: one for name, one in given.items() if not (one is None or _is_column(one))}
+
     def observe(self, table: pd.DataFrame) -> tuple[Observed, list[Predictions]]:
         """Return the outcome of each row, and the predictions behind it."""
-        if self.score is not None:
-            values = numbers_of(require_column(table, self.score, argument="score"))
-            return observe_numbers({"mean": values}, str(self.score)), []
         if self.rank_by is not None:
             ranked = require_column(table, self.rank_by, argument="rank_by")
             return observe_ranks(ranked, self.rank_value, ascending=bool(self.ascending)), []
-        truth = require_column(table, self.target, argument="target")
+        predictions = self.predictions(table)
+        if real := self.numbers(table, predictions):
+            observed = observe_numbers(*real)
+            outcome = replace(observed.outcome, compares=self.baseline is not None)
+            return replace(observed, outcome=outcome), predictions
+        return self.observe_classes(table, predictions), predictions
+
+    def numbers(
+        self, table: pd.DataFrame, predictions: list[Predictions]
+    ) -> tuple[dict[str, Floats], str] | None:
+        """Return a real outcome's values by metric, and what they are. None for classes."""
+        if self.score is not None:
+            values = numbers_of(require_column(table, self.score, argument="score"))
+            return {"mean": values}, str(self.score)
+        if predictions[0].task == "classification":
+            return None
+        errors: Any = regression_errors if self.baseline is None else error_changes
+        return errors(table[str(self.target)], *predictions), f"error in {self.target}"
+
+    def observe_classes(self, table: pd.DataFrame, predictions: list[Predictions]) -> Observed:
+        observe: Any = observe_classes if self.baseline is None else observe_change
+        observed: Observed = observe(table[str(self.target)], *predictions, self.positive)
+        return observed
+
+    def predictions(self, table: pd.DataFrame) -> list[Predictions]:
+        """Return the baseline's predictions, if there is one, and then the new ones."""
+        if self.target is None:
+            return []
+        require_column(table, self.target, argument="target")
         new = self._predict(self.prediction if self.model is None else self.model, table, self.task)
         if self.task not in (None, new.task):
             raise InputError(f"task={self.task!r} does not fit a model for {new.task}.")
         if self.baseline is None:
-            return observe_predictions(truth, new, self.positive), [new]
+            return [new]
+        source = self
         if _is_column(self.baseline):
-            require_column(table, self.baseline, argument="baseline")
-        old = self._predict(self.baseline, table, new.task)
-        return observe_change(truth, old, new, self.positive), [old, new]
+            # Labels may be the baseline of probabilities, to which alone the threshold applies.
+            column = require_column(table, self.baseline, argument="baseline")
+            source = self if is_float_dtype(column) else replace(self, threshold=None)
+        old = source._predict(self.baseline, table, new.task)
+        if old.task != new.task:
+            raise InputError(f"A {new.task} cannot be compared with a baseline for {old.task}.")
+        return [old, new]
 
     def _predict(self, predictor: Any, table: pd.DataFrame, task: str | None) -> Predictions:
-        options = {"target": str(self.target), "positive": self.positive}
         if isinstance(predictor, Predictions):
             return predictor
         if _is_column(predictor):
-            return from_column(
-                table, str(predictor), task=task, threshold=self.threshold, **options
-            )
+            return from_column(table, str(predictor), task=task, **self._class_options())
+        return self.bound(predictor, table).predict(table)
+
+    def bound(self, model: Any, table: pd.DataFrame) -> "BoundModel":
         from whywhere.models.binding import bind
 
-        options |= {"features": self.features, "classes": self.classes}
-        return bind(predictor, table, threshold=self.threshold, **options).predict(table)
+        names = {"features": self.features, "classes": self.classes}
+        return bind(model, table, **names, **self._class_options())
+
+    def _class_options(self) -> dict[str, Any]:
+        return {"target": str(self.target), "positive": self.positive, "threshold": self.threshold}
 
     def to_dict(self) -> dict[str, Any]:
         """Keep what JSON can hold: no model, predictions or function."""

@@ -16,7 +16,7 @@ from whywhere.where.fisher import fisher_p
 from whywhere.where.inference import Floats, student_interval, wilson_interval
 from whywhere.where.metrics import METRICS
 from whywhere.where.outcomes import Outcome
-from whywhere.where.permutation import permutation_p
+from whywhere.where.permutation import Distributions, permutation_p, population_of
 
 # About 1e-12 of a metric's scale: what is closer than this differs only by rounding.
 RESOLUTION = 2.0**-40
@@ -129,14 +129,17 @@ class Statistic:
             return np.minimum(low, rate), np.maximum(high, rate)
         return student_interval(rate, self._estimate(tallies)[1], rows)
 
-    def tests(self, tallies: Tallies, layout: Layout) -> tuple[Floats, NDArray[Any]]:
+    def tests(self, tallies: Tallies, outcomes: Distributions) -> tuple[Floats, NDArray[Any]]:
         """Test each pattern against the other rows. Return p-values, and which one each has."""
         rows = self.denominator(tallies)
         if self.metric.is_rate:
             hits, rows, test = distinct_pairs(total_of(tallies, self._hits), rows)
             all_rows, all_hits, _ = self.sums(self._everything)
             return fisher_p(hits, rows, int(all_hits[0]), int(all_rows[0])), test
-        values = layout.values[self._sums // 2][unpack(layout.used)]
+        if isinstance(outcomes, Layout):
+            values = population_of(outcomes.values[self._sums // 2][unpack(outcomes.used)])
+        else:
+            values = outcomes[self._sums // 2]
         p = permutation_p(tallies.moments[self._sums], rows.astype(np.int64), values)
         return p, np.arange(len(p))
 

@@ -18,11 +18,13 @@ from whywhere.where.items import Items
 from whywhere.where.marginals import Marginals
 from whywhere.where.mined import Mined
 from whywhere.where.outcomes import Observed, Outcome
+from whywhere.where.partitioned.mined import PartitionedMined
 from whywhere.where.significance import Significance
 from whywhere.where.source import Source
 
 FORMAT_VERSION = 1
 MANIFEST = "subgroups.json"
+_SETTINGS = ("min_support", "set_aside", "default_metric", "inflation")
 
 
 def prepare(directory: Path) -> None:
@@ -42,14 +44,18 @@ def save_arrays(directory: Path, prefix: str, holder: Any) -> None:
 def save_mined(directory: Path, mined: Mined, analysed: list[str]) -> None:
     """Write the search. The manifest comes last, so that half a result is never loaded."""
     observed = mined.observed
-    parts = {"layout": observed.layout, "labels": observed.labels, "items": mined.items}
-    for prefix, holder in (parts | {"tree": mined.tree, "tallies": mined.tallies}).items():
+    parts: dict[str, Any] = {"items": mined.items, "tree": mined.tree, "tallies": mined.tallies}
+    partitioned = {"columns": mined.column_names} if isinstance(mined, PartitionedMined) else None
+    if not partitioned:
+        parts |= {"layout": observed.layout, "labels": observed.labels}
+    for prefix, holder in parts.items():
         if holder is not None:
             save_arrays(directory, prefix, holder)
     np.save(directory / "tree.first_child.npy", mined.tree.first_child)
     manifest = {
         "format_version": FORMAT_VERSION,
-        "table_rows": len(mined.table),
+        "table_rows": mined.table_rows,
+        "partitioned": partitioned,
         "outcome": asdict(observed.outcome),
         "cuts": mined.items.cuts,
         "periods": mined.items.periods,
@@ -65,9 +71,8 @@ def save_mined(directory: Path, mined: Mined, analysed: list[str]) -> None:
     (directory / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
 
 
-def load_mined(directory: Path, table: pd.DataFrame) -> tuple[Mined, dict[str, Marginals]]:
+def load_mined(directory: Path, table: pd.DataFrame | None) -> tuple[Mined, dict[str, Marginals]]:
     """Return the search, and the marginals that were saved with it, by metric."""
-    table = checked_table(table, argument="The table").copy(deep=False)
     try:
         manifest = json.loads((directory / MANIFEST).read_text(encoding="utf-8"))
         if manifest["format_version"] != FORMAT_VERSION:
@@ -83,7 +88,7 @@ def load_mined(directory: Path, table: pd.DataFrame) -> tuple[Mined, dict[str, M
 
 
 def _load(
-    directory: Path, manifest: dict[str, Any], table: pd.DataFrame
+    directory: Path, manifest: dict[str, Any], table: pd.DataFrame | None
 ) -> tuple[Mined, dict[str, Marginals]]:
     def array(name: str) -> NDArray[Any]:
         # Copy-on-write: for a read-only array numba would compile every kernel again.
@@ -93,6 +98,32 @@ def _load(
         names = (field.name for field in fields(kind) if field.name not in known)
         return kind(**known, **{name: array(f"{prefix}.{name}") for name in names})
 
+    outcome = Outcome(**manifest["outcome"])
+    tree = restore(PatternTree, "tree")
+    vars(tree)["first_child"] = array("tree.first_child")
+    pairs = [(name, label) for name, label in manifest["items"]]
+    coding = {name: manifest[name] for name in ("cuts", "periods", "unions")}
+    found = {
+        "items": restore(Items, "items", pairs=pairs, **coding),
+        "tree": tree,
+        "tallies": restore(Tallies, "tallies"),
+        "source": Source(**manifest["source"]),
+        "tested": {metric: restore(Significance, metric) for metric in manifest["analysed"]},
+        **{name: manifest[name] for name in _SETTINGS},
+    }
+    mined: Mined
+    if partitioned := manifest.get("partitioned"):
+        rows = manifest["table_rows"]
+        mined = PartitionedMined(outcome, partitioned["columns"], rows, [], None, **found)
+    else:
+        labels = restore(Aligned, "labels", classes=outcome.classes) if outcome.classes else None
+        observed = Observed(outcome, restore(Layout, "layout"), labels)
+        mined = Mined(_explored(table, manifest), observed, **found)
+    return mined, {metric: restore(Marginals, metric) for metric in manifest["analysed"]}
+
+
+def _explored(given: pd.DataFrame | None, manifest: dict[str, Any]) -> pd.DataFrame:
+    table = checked_table(given, argument="The table").copy(deep=False)
     if manifest["table_rows"] != len(table):
         raise InputError(
             f"These subgroups were found in a table of {manifest['table_rows']:,} rows, "
@@ -100,23 +131,4 @@ def _load(
         )
     for name in manifest["cuts"]:
         require_column(table, name, argument="an attribute of the saved subgroups")
-    outcome = Outcome(**manifest["outcome"])
-    labels = restore(Aligned, "labels", classes=outcome.classes) if outcome.classes else None
-    tree = restore(PatternTree, "tree")
-    vars(tree)["first_child"] = array("tree.first_child")
-    pairs = [(name, label) for name, label in manifest["items"]]
-    coding = {name: manifest[name] for name in ("cuts", "periods", "unions")}
-    mined = Mined(
-        table,
-        Observed(outcome, restore(Layout, "layout"), labels),
-        restore(Items, "items", pairs=pairs, **coding),
-        tree,
-        restore(Tallies, "tallies"),
-        manifest["min_support"],
-        manifest["set_aside"],
-        Source(**manifest["source"]),
-        manifest["default_metric"],
-        manifest["inflation"],
-        {metric: restore(Significance, metric) for metric in manifest["analysed"]},
-    )
-    return mined, {metric: restore(Marginals, metric) for metric in manifest["analysed"]}
+    return table

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from whywhere.models.scores import Confusion, confusion
+from whywhere.models.scores import Confusion
 from whywhere.patterns.bitsets import unpack
 from whywhere.patterns.threads import in_threads
 from whywhere.patterns.tree import Nodes
@@ -73,7 +73,7 @@ class Subgroups:
         self.cuts = {name: list(cuts) for name, cuts in mined.items.cuts.items() if cuts}
         self.set_aside = dict(mined.set_aside)
         self.min_support = mined.min_support
-        self.rows_used, self.rows_left_out = mined.rows, len(mined.table) - mined.rows
+        self.rows_used, self.rows_left_out = mined.rows, mined.table_rows - mined.rows
 
     def __len__(self) -> int:
         return len(self.mined.tree) - 1
@@ -248,18 +248,15 @@ class Subgroups:
 
     def positions(self, pattern: AnyPattern) -> NDArray[np.int64]:
         """Return the positions of the subgroup's rows in the table, without those left out."""
-        layout = self.mined.observed.layout
-        bits = self.mined.resolve(pattern)[1]
-        return layout.positions(layout.used & np.bitwise_and.reduce(bits, axis=0))
+        return self.mined.positions(pattern)
 
     def rows(self, pattern: AnyPattern) -> pd.DataFrame:
         """Return the subgroup's rows."""
-        return self.mined.table.iloc[self.positions(pattern)]
+        return self.mined.rows_of(pattern)
 
     def confusion(self, pattern: AnyPattern) -> Confusion | None:
         """Return the subgroup's confusion matrix, or None if the outcome has no classes."""
-        labels = self.mined.observed.labels
-        return None if labels is None else confusion(labels, self.positions(pattern))
+        return self.mined.confusion(pattern)
 
     def shapley(self, pattern: AnyPattern, metric: str | None = None) -> pd.Series:
         """Split the pattern's divergence among its items (Eq. 6.7), indexed by attribute."""
@@ -346,7 +343,7 @@ class Subgroups:
             values, heading = top.set_index("pattern")["divergence"], "Most divergent subgroups"
         else:
             values = self.shapley(pattern, metric).sort_values(ascending=False)
-            heading = str(self.mined.resolve(pattern)[0])
+            heading = str(self.mined.checked(pattern))
         return bar_plot(values, title=heading, label=f"Divergence of the {title}", ax=ax)
 
     def save(self, directory: str | Path) -> None:
@@ -363,8 +360,8 @@ class Subgroups:
         storage.save_mined(folder, self.mined, analysed)
 
     @classmethod
-    def load(cls, directory: str | Path, table: pd.DataFrame) -> "Subgroups":
-        """Open a saved result. `table` is the one that was explored."""
+    def load(cls, directory: str | Path, table: pd.DataFrame | None = None) -> "Subgroups":
+        """Open a saved result. `table` is the one that was explored, unless partitions were."""
         return cls(*storage.load_mined(Path(directory), table))
 
     def _side(self, query: Query) -> int:

@@ -12,8 +12,6 @@ import numpy as np
 import pandas as pd
 
 from whywhere.errors import LimitError
-from whywhere.patterns.bitsets import Words, unpack
-from whywhere.patterns.layout import Layout
 from whywhere.patterns.pattern import Pattern
 from whywhere.patterns.tree import Tallies
 from whywhere.plots.lattice import lattice_plot
@@ -54,36 +52,14 @@ class Lattice:
         return lattice_plot(self.nodes, self.edges, title=title, threshold=threshold, ax=ax)
 
 
-def _tally_subsets(bits: Words, layout: Layout) -> Tallies:
-    size, cells = 1 << len(bits), len(layout.bounds) - 1
-    # Each row is first counted for the one subset that has exactly the items it matches.
-    matched = np.zeros(len(layout.order), np.int32)
-    for place, line in enumerate(bits):
-        matched |= unpack(line).astype(np.int32) << place
-    matched[~unpack(layout.used)] = size
-    counts = np.empty((cells, size), layout.count_type)
-    for cell, rows in enumerate(np.split(matched, 64 * layout.bounds[1:-1])):
-        counts[cell] = np.bincount(rows, minlength=size)[:size]
-    moments = np.empty((2 * len(layout.values), size))
-    for line in range(len(moments)):
-        moments[line] = np.bincount(matched, layout.values[line // 2] ** (1 + line % 2), size)[
-            :size
-        ]
-    for totals in (counts, moments):
-        for place in range(len(bits)):
-            halves = totals.reshape(len(totals), size >> (place + 1), 2, 1 << place)
-            halves[:, :, 0] += halves[:, :, 1]
-    return Tallies(counts, moments)
-
-
 def _subsets(mined: Mined, given: object, most: int, purpose: str) -> tuple[Pattern, Tallies]:
-    pattern, bits = mined.resolve(given)
+    pattern = mined.checked(given)
     if len(pattern) > most:
         raise LimitError(
             f"This pattern has {len(pattern)} items, and the limit for {purpose} is {most}. "
             "Leave some items out."
         )
-    return pattern, _tally_subsets(bits, mined.observed.layout)
+    return pattern, mined.tally_subsets(pattern)
 
 
 def shapley_values(mined: Mined, given: object, metric: str) -> pd.Series:

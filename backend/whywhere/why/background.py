@@ -45,7 +45,7 @@ class Background:
         self.model = model
         self.table = table[model.features]
         self.seed = seed
-        self._cuts = cuts
+        self.cuts = cuts
         rows, width = self.table.shape
         size = min(rows, _POOL_ROWS, max(EXACT_COMBINATIONS, _POOL_CELLS // width))
         self.pool: Ints = np.random.default_rng(seed).choice(rows, size, replace=False)
@@ -55,7 +55,7 @@ class Background:
 
     @cached_property
     def columns(self) -> list[Column]:
-        return [Column(self.table[name], self._cuts.get(name)) for name in self.model.features]
+        return [Column(self.table[name], self.cuts.get(name)) for name in self.model.features]
 
     @cached_property
     def pool_codes(self) -> Ints:

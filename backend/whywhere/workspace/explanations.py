@@ -1,6 +1,7 @@
 """Explaining rows of a dataset, and keeping the explanations."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from typing import Any
 
 import numpy as np
@@ -93,8 +94,29 @@ def explain(
     row = row_of(store, dataset, model, choice)
     body = explainer_of(store, dataset, model).lace(row, for_class).to_dict()
     if not choice.values:
-        key = _key(dataset, model, choice.row, for_class)
-        # Someone else may have stored the same explanation meanwhile.
-        with suppress(IntegrityError), store.transaction() as session:
-            session.add(Explanation(model_id=model.id, key=key, body=body))
+        _keep(store, model, _key(dataset, model, choice.row, for_class), body)
     return body
+
+
+def explain_rows(
+    store: Store, dataset: Dataset, model: Model, rows: list[int]
+) -> Iterator[dict[str, Any]]:
+    """Yield what `explain` gives for each row. The new ones are explained as one batch."""
+    known = [stored(store, dataset, model, row) for row in rows]
+    new = (RowChoice(row=row) for row, body in zip(rows, known, strict=True) if not body)
+    values = (row_of(store, dataset, model, choice) for choice in new)
+    explainer = explainer_of(store, dataset, model)
+    with closing(
+        explainer.lace_each(values, scheduler=store.settings.scheduler or None)
+    ) as arriving:
+        for row, body in zip(rows, known, strict=True):
+            if not body:
+                body = next(arriving).to_dict()
+                _keep(store, model, _key(dataset, model, row, None), body)
+            yield body
+
+
+def _keep(store: Store, model: Model, key: str, body: dict[str, Any]) -> None:
+    # Someone else may have stored the same explanation meanwhile.
+    with suppress(IntegrityError), store.transaction() as session:
+        session.add(Explanation(model_id=model.id, key=key, body=body))

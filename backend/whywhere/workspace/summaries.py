@@ -8,8 +8,8 @@ from sqlalchemy import select
 from whywhere.why.explanation import Explanation
 from whywhere.why.summary import summarize
 from whywhere.workspace import jobs
-from whywhere.workspace.explanations import explain, explainer_key
-from whywhere.workspace.options import RowChoice, fingerprint
+from whywhere.workspace.explanations import explain_rows, explainer_key
+from whywhere.workspace.options import fingerprint
 from whywhere.workspace.predictors import restore, snapshot, subset_rows
 from whywhere.workspace.records import Dataset, Job, Model, Summary
 from whywhere.workspace.store import Store, publish
@@ -39,11 +39,11 @@ def start(store: Store, dataset: Dataset, model: Model, rows: int, *, by: int | 
 def explain_each(
     run: jobs.Run, dataset: Dataset, model: Model, rows: list[int]
 ) -> list[Explanation]:
+    bodies = explain_rows(run.store, dataset, model, rows)
     explained = []
-    for done, row in enumerate(rows):
+    for done in range(len(rows)):
         run.report(f"Explained {done:,} of {len(rows):,} rows", done / len(rows))
-        body = explain(run.store, dataset, model, RowChoice(row=row))
-        explained.append(Explanation.from_dict(body))
+        explained.append(Explanation.from_dict(next(bodies)))
     return explained
 
 

@@ -1,0 +1,1 @@
+"""Exploring a Parquet dataset partition by partition, so that no process holds its rows."""
