@@ -1,6 +1,7 @@
 """From a DataFrame of text columns to the top 20 patterns, beside divexplorer and pyfim.
 
 pyfim gets rows that are already coded and counts support only, so it does less of the work.
+Our top 20 come with their intervals and q-values, which neither peer has.
 Compilation is left out. Every run checks that the three agree.
 """
 
@@ -21,6 +22,7 @@ from whywhere.where.warmup import warm_up
 
 ROLES = ["actual", "predicted"]
 NOISE = 0.1
+TARGETS = {"× divexplorer": 250, "× pyfim": 5, "× divexplorer, real values": 50}
 
 
 def text_table(name: str) -> pd.DataFrame:
@@ -57,9 +59,12 @@ def peer_patterns(table: pd.DataFrame, support: float) -> pd.DataFrame:
 
     outcome = table["predicted"].where(table["actual"] == 0)
     explorer = DivergenceExplorer(table.drop(columns=ROLES).assign(fp=outcome))
-    # Half a row below the boundary, so that rounding cannot change what is frequent.
-    share = (fewest_rows(support, len(table)) - 0.5) / len(table)
-    return explorer.get_pattern_divergence(share, boolean_outcomes=["fp"])
+    return explorer.get_pattern_divergence(_peer_support(table, support), boolean_outcomes=["fp"])
+
+
+def _peer_support(table: pd.DataFrame, support: float) -> float:
+    """Go half a row below the boundary, so that rounding cannot change what is frequent."""
+    return (fewest_rows(support, len(table)) - 0.5) / len(table)
 
 
 def timed(function: Callable[[], Any], repeats: int) -> tuple[float, Any]:
@@ -109,15 +114,37 @@ def _compare(table: pd.DataFrame, support: float) -> tuple[float, float, float, 
     return our_time, peer_time, fim_time, count
 
 
+def _compare_real(table: pd.DataFrame, support: float) -> tuple[float, float]:
+    """Return the seconds of whywhere and divexplorer for the mean of a skewed loss."""
+    from divexplorer import DivergenceExplorer
+
+    wrong = table["actual"] != table["predicted"]
+    losses = table.drop(columns=ROLES).assign(loss=np.random.default_rng(0).lognormal(wrong))
+
+    def ours() -> pd.DataFrame:
+        return ww.explore(losses, score="loss", min_support=support).table(limit=20)
+
+    def theirs() -> pd.DataFrame:
+        patterns = DivergenceExplorer(losses).get_pattern_divergence(
+            _peer_support(table, support), quantitative_outcomes=["loss"]
+        )
+        return patterns.nlargest(20, "loss_div")
+
+    (our_time, top), (peer_time, peer_top) = timed(ours, 5), timed(theirs, 1)
+    require(np.allclose(top["divergence"], peer_top["loss_div"]), "the top 20 mean losses")
+    return our_time, peer_time
+
+
 def run(quick: bool) -> list[Result]:
     warm_up()
-    results: dict[str, list[Result]] = {"divexplorer": [], "pyfim": []}
+    results: dict[str, list[Result]] = {unit: [] for unit in TARGETS}
     for name, table, support in _cases(quick):
-        ours, *theirs, count = _compare(table, support)
-        for (peer, cases), seconds in zip(results.items(), theirs, strict=True):
-            detail = f"{count:,} patterns; {1000 * ours:,.1f} ms against {1000 * seconds:,.0f} ms"
-            cases.append(Result(f"{name} at {support}", seconds / ours, f"× {peer}", detail=detail))
-    for (peer, cases), target in zip(results.items(), (100, 2), strict=True):
+        our_time, peer_time, fim_time, count = _compare(table, support)
+        pairs = [(our_time, peer_time), (our_time, fim_time), _compare_real(table, support)]
+        for (unit, cases), (ours, theirs) in zip(results.items(), pairs, strict=True):
+            detail = f"{count:,} patterns; {1000 * ours:,.1f} ms against {1000 * theirs:,.0f} ms"
+            cases.append(Result(f"{name} at {support}", theirs / ours, unit, detail=detail))
+    for unit, cases in results.items():
         mean = statistics.geometric_mean(case.measured for case in cases)
-        cases.append(Result("Subgroup suite, geometric mean", mean, f"× {peer}", at_least=target))
+        cases.append(Result("Subgroup suite, geometric mean", mean, unit, at_least=TARGETS[unit]))
     return [case for cases in results.values() for case in cases]

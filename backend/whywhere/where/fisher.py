@@ -10,13 +10,17 @@ from whywhere.patterns.bitsets import kernel
 from whywhere.patterns.threads import in_threads
 from whywhere.where.inference import Floats
 
+Counts = NDArray[np.int64]
+
 # Tables whose probabilities differ by less than this share are equally likely.
 TIE = 1e-7
 # A tail is summed until its terms are this small a share of it.
 NEGLIGIBLE = 1e-10
 # Below this logarithm a p-value rounds to 0.
 UNDERFLOW = -760.0
-CHUNK = 4096
+CHUNK = 1024
+# The logarithms of factorials up to this one are looked up, and larger ones worked out.
+TABULATED = 1 << 20
 
 
 def fisher_p(hits: ArrayLike, size: ArrayLike, all_hits: int, all_size: int) -> Floats:
@@ -28,56 +32,59 @@ def fisher_p(hits: ArrayLike, size: ArrayLike, all_hits: int, all_size: int) -> 
     [0.035, nan]
     """
     counts = np.array([hits, size], np.int64).reshape(2, -1)
-    logs = np.log(np.maximum(np.arange(all_size + 1.0), 1))
+    logs = np.log(np.maximum(np.arange(min(all_size, TABULATED) + 1.0), 1))
     log_factorial = np.cumsum(logs, dtype=np.longdouble).astype(float)
     p = np.empty(counts.shape[1])
     parts = [slice(start, start + CHUNK) for start in range(0, len(p), CHUNK)]
-    test = partial(_test, int(all_hits), log_factorial)
+    test = partial(_test, int(all_hits), int(all_size), log_factorial)
     in_threads([partial(test, counts[0, part], counts[1, part], p[part]) for part in parts])
     return p
 
 
 @kernel
-def _test(
-    all_hits: int, logs: Floats, hits: NDArray[np.int64], sizes: NDArray[np.int64], p: Floats
-) -> None:
+def _test(all_hits: int, total: int, logs: Floats, hits: Counts, sizes: Counts, p: Floats) -> None:
     for at in range(len(p)):
-        p[at] = _two_sided(hits[at], sizes[at], all_hits, logs) if sizes[at] else np.nan
+        p[at] = _two_sided(hits[at], sizes[at], all_hits, total, logs) if sizes[at] else np.nan
 
 
 @kernel
-def _two_sided(hits: int, size: int, all_hits: int, logs: Floats) -> float:
+def _two_sided(hits: int, size: int, all_hits: int, total: int, logs: Floats) -> float:
     """Add up the tables that are at most as likely as this one."""
-    total = len(logs) - 1
     if hits * total > size * all_hits:
         hits, all_hits = size - hits, total - all_hits
     all_misses = total - all_hits
-    margins = logs[all_hits] + logs[all_misses] + logs[size] + logs[total - size] - logs[total]
-    own = _log_weight(hits, size, all_hits, logs)
+    ways = _log_choose(total, size, logs)
+    own = _log_weight(hits, size, all_hits, all_misses, logs)
     mode = (size + 1) * (all_hits + 1) // (total + 2)
-    if own + TIE >= _log_weight(mode, size, all_hits, logs):
+    if own + TIE >= _log_weight(mode, size, all_hits, all_misses, logs):
         return 1.0
-    if margins + own < UNDERFLOW:
+    if own - ways < UNDERFLOW:
         return 0.0
-    p = math.exp(margins + own) * _lower_tail(hits, size, all_hits, all_misses)
+    p = math.exp(own - ways) * _lower_tail(hits, size, all_hits, all_misses)
     likelier, rarer = mode, min(size, all_hits) + 1
     while rarer - likelier > 1:
         middle = (likelier + rarer) >> 1
-        if _log_weight(middle, size, all_hits, logs) > own + TIE:
+        if _log_weight(middle, size, all_hits, all_misses, logs) > own + TIE:
             likelier = middle
         else:
             rarer = middle
     if rarer <= min(size, all_hits):
-        first = math.exp(margins + _log_weight(rarer, size, all_hits, logs))
+        first = math.exp(_log_weight(rarer, size, all_hits, all_misses, logs) - ways)
         p += first * _lower_tail(size - rarer, size, all_misses, all_hits)
     return min(p, 1.0)
 
 
 @kernel
-def _log_weight(hits: int, size: int, all_hits: int, logs: Floats) -> float:
-    """Return the logarithm of a table's probability, less a term that its margins fix."""
-    rest = all_hits - hits
-    return float(-logs[hits] - logs[size - hits] - logs[rest] - logs[len(logs) - 1 - size - rest])
+def _log_weight(hits: int, size: int, all_hits: int, all_misses: int, logs: Floats) -> float:
+    """Return the logarithm of the number of ways to draw such a subgroup."""
+    return _log_choose(all_hits, hits, logs) + _log_choose(all_misses, size - hits, logs)
+
+
+@kernel
+def _log_choose(rows: int, drawn: int, logs: Floats) -> float:
+    if rows < len(logs):
+        return float(logs[rows] - logs[drawn] - logs[rows - drawn])
+    return math.lgamma(rows + 1) - math.lgamma(drawn + 1) - math.lgamma(rows - drawn + 1)
 
 
 @kernel

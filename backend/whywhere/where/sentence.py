@@ -17,6 +17,7 @@ _COUNTED = {
     "predicted_rate": "positive prediction",
     "actual_rate": "positive row",
 }
+_SUMMED = {"mae": "absolute error", "mse": "squared error"}
 
 
 def describe_in_words(row: Mapping[str, Any], statistic: Statistic, outcome: Outcome) -> str:
@@ -40,6 +41,9 @@ def describe_finding(row: Mapping[str, Any], statistic: Statistic, outcome: Outc
     """Add what the subgroup accounts for, where that can be counted."""
     metric, extra = statistic.metric, row["extra"]
     sentence = describe_in_words(row, statistic, outcome)
+    if metric.name in _SUMMED:
+        total = f"{_number(abs(extra), False, 0)} {'more' if extra > 0 else 'less'}"
+        return f"{sentence[:-1]}: {total} {_SUMMED[metric.name]} in all."
     if not metric.is_rate:
         return sentence
     noun = f"{'extra' if extra > 0 else 'fewer'} {_COUNTED[metric.complement_of or metric.name]}"
