@@ -13,8 +13,8 @@ import whywhere as ww
 
 @pytest.fixture
 def where(page):
-    def visit(dataset_id, **params):
-        page.goto(f"/datasets/{dataset_id}/where?{urlencode(params)}")
+    def visit(dataset_id, tab="subgroups", **params):
+        page.goto(f"/datasets/{dataset_id}/where?{urlencode({'tab': tab, **params})}")
 
     return visit
 
@@ -49,7 +49,7 @@ def type_in(page, field, text):
 def test_the_worst_subgroup_opens_with_its_reasons_lattice_and_rows(page, where, compas):
     where(compas)
     expect_heading(page, "154 subgroups")
-    expect(row(page, 1)).to_contain_text(re.compile(r"794.*30\.8%.*\+22\.0 pp.*7\.1"))
+    expect(row(page, 1)).to_contain_text(re.compile(r"794.*30\.8% of 224.*\+22\.0 pp.*<0\.001"))
     expect(panel(page)).to_contain_text("is 30.8%, against 8.8% overall")
     bars = page.get_by_role("list", name="Shapley values").get_by_role("listitem")
     expect(bars).to_contain_text(["priors >3: +14.2 pp", "+5.1 pp", "+1.9 pp", "+0.72 pp"])
@@ -141,7 +141,9 @@ def test_several_classes_ask_for_a_positive_one_and_names_stay_text(page, where,
     where(client.add_table(table, target="animal", prediction="guess"))
     choose(page, "Metric", "False positive rate")
     choose(page, "Class", "cat")
-    expect(row(page, 1)).to_contain_text("__proto__ = <b>x</b>3050.0%+25.0 pp")
+    expect(row(page, 1)).to_contain_text(
+        re.compile(r"__proto__ = <b>x</b>3050\.0% of 20.*\+25\.0 pp")
+    )
     row(page, 2).click()
     expect(panel(page)).to_contain_text(re.compile(r"y, z=1.* is 0\.0%, against 25\.0%"))
 

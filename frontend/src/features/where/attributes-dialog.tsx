@@ -2,20 +2,23 @@ import { Button, Checkbox, Group, Modal, NavLink, ScrollArea, Stack, Text } from
 import { IconColumns3 } from '@tabler/icons-react';
 import { useState } from 'react';
 
-import { CutsEditor } from '@/components/cuts-editor';
-import { Histogram } from '@/components/histogram';
 import { Paged } from '@/components/paged';
 import type { Schema } from '@/lib/api';
+import { currentCuts } from '@/lib/cuts';
 import { plural } from '@/lib/format';
+import { canEdit, VIEWER_REASON } from '@/lib/projects';
 import { attributesOf } from '@/lib/roles';
 import { useWorkspace } from '@/lib/workspace';
 
-import { useMoves } from './navigation';
+import { ColumnBins } from './column-bins';
+import { CutsChoice } from './cuts-choice';
+import { NO_ITEMS, useMoves } from './navigation';
 import { outcomeColumns, type SearchOptions } from './search-options';
 
 interface Props {
   options: SearchOptions;
   latest?: Schema<'Search'>;
+  metric?: string;
 }
 
 export function AttributesButton(props: Props) {
@@ -37,10 +40,10 @@ export function AttributesButton(props: Props) {
   );
 }
 
-function AttributesForm({ options, latest, onDone }: Props & { onDone: () => void }) {
+function AttributesForm({ options, latest, metric, onDone }: Props & { onDone: () => void }) {
   const { dataset } = useWorkspace();
   const { change } = useMoves();
-  const measured = outcomeColumns(dataset, options.score);
+  const measured = outcomeColumns(dataset, options);
   const columns = dataset.columns.filter(({ name }) => !measured.includes(name));
   const names = columns.map(({ name }) => name);
   const usual = attributesOf(dataset).filter((name) => !measured.includes(name));
@@ -53,8 +56,7 @@ function AttributesForm({ options, latest, onDone }: Props & { onDone: () => voi
   function apply(attributes: string[] | null) {
     change({
       attributes: attributes && JSON.stringify(attributes),
-      pattern: null,
-      containing: null,
+      ...NO_ITEMS,
     });
     onDone();
   }
@@ -103,7 +105,7 @@ function AttributesForm({ options, latest, onDone }: Props & { onDone: () => voi
             </Paged>
           </ScrollArea.Autosize>
         </Stack>
-        {column && <ColumnBins column={column} />}
+        {column && <ColumnBins column={column} fitted={options.cut_by !== null} />}
       </Group>
       <Group gap="xs">
         <Button
@@ -117,31 +119,10 @@ function AttributesForm({ options, latest, onDone }: Props & { onDone: () => voi
             Use the default attributes
           </Button>
         )}
+        <Group ml="auto">
+          <CutsChoice cutBy={options.cut_by} metric={metric} />
+        </Group>
       </Group>
-    </Stack>
-  );
-}
-
-function ColumnBins({ column }: { column: Schema<'Column'> }) {
-  const { dataset } = useWorkspace();
-  const { change } = useMoves();
-  // New cuts make new items, and the selected ones may no longer exist.
-  const forgetItems = () => change({ pattern: null, containing: null });
-  return (
-    <Stack flex={1} miw={0} gap="xs">
-      <Text fw={600} truncate>
-        {column.name}
-      </Text>
-      {column.kind === 'number' ? (
-        <CutsEditor key={column.name} dataset={dataset} column={column} onSaved={forgetItems} />
-      ) : (
-        <>
-          <Histogram column={column} height={120} />
-          <Text size="sm" c="dimmed">
-            {plural(column.distinct, 'distinct value')}. Only numbers have cuts.
-          </Text>
-        </>
-      )}
     </Stack>
   );
 }

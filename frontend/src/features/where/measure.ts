@@ -1,6 +1,8 @@
 import type { Schema } from '@/lib/api';
 import { formatCount, formatNumber, formatPercent, formatSigned, plural } from '@/lib/format';
 
+import { couldBeChance } from './significance';
+
 /** A metric, with the words and units in which this screen shows it. */
 export interface Measure {
   name: string;
@@ -8,6 +10,8 @@ export interface Measure {
   title: string;
   description: string;
   isRate: boolean;
+  /** Its values are changes from a baseline. */
+  compares: boolean;
   higherIs: 'worse' | 'better' | null;
   /** A rate or a mean. */
   value: (value: number | null | undefined) => string;
@@ -19,7 +23,10 @@ export interface Measure {
   shortGap: (gap: number | null) => string;
 }
 
-type Outcome = Pick<Schema<'SearchOptions'>, 'score' | 'ranking'>;
+type Outcome = Pick<
+  Schema<'SearchOptions'>,
+  'score' | 'ranking' | 'baseline' | 'baseline_model_id'
+>;
 
 const compact = new Intl.NumberFormat('en-US', {
   notation: 'compact',
@@ -49,15 +56,18 @@ function meanOf({ score, ranking }: Outcome): Partial<Schema<'Metric'>> {
 export function measureOf(metric: Schema<'Metric'>, outcome: Outcome): Measure {
   const { name, title, description, is_rate, higher_is } = { ...metric, ...meanOf(outcome) };
   const size = is_rate ? points : formatNumber;
+  const compares = (outcome.baseline ?? outcome.baseline_model_id) != null;
+  const gap: Measure['gap'] = (gap) => formatSigned(gap, size);
   return {
     name,
-    title,
+    title: compares ? `change in ${title}` : title,
     description,
     isRate: is_rate,
+    compares,
     higherIs: higher_is,
-    value: (value) => (is_rate ? formatPercent(value) : formatNumber(value)),
+    value: compares ? gap : (value) => (is_rate ? formatPercent(value) : formatNumber(value)),
     size,
-    gap: (gap) => formatSigned(gap, size),
+    gap,
     shortGap: (gap) =>
       formatSigned(gap, (size) => (is_rate ? (size * 100).toFixed(1) : compact.format(size))),
   };
@@ -83,5 +93,6 @@ export function subgroupFacts(subgroup: Schema<'Subgroup'>, measure: Measure): s
     `${plural(subgroup.count, 'row')} (${formatPercent(subgroup.support)})`,
     `${capitalized(measure.title)}: ${measure.value(subgroup.rate)}`,
     `Divergence: ${measure.gap(subgroup.divergence)}, t ${formatT(subgroup.t)}`,
+    ...(couldBeChance(subgroup) ? ['Could be chance'] : []),
   ];
 }

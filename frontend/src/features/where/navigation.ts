@@ -11,7 +11,11 @@ export const NO_FILTERS = {
   longest: null,
   smallest: null,
   sign: null,
+  significant: null,
 };
+
+/** New cuts or attributes make new items, and the selected ones may no longer exist. */
+export const NO_ITEMS = { pattern: null, containing: null };
 
 /** The moves on this screen. Each is a change to the URL that the back button undoes. */
 export function useMoves() {
@@ -24,6 +28,6 @@ export function useMoves() {
     change,
     select: (pattern: Pattern) => go({ pattern: JSON.stringify(pattern), open: null, node: null }),
     listContaining: (pattern: Pattern, changes: Changes) =>
-      change({ ...NO_FILTERS, tab: null, containing: JSON.stringify(pattern), ...changes }),
+      change({ ...NO_FILTERS, tab: 'subgroups', containing: JSON.stringify(pattern), ...changes }),
   };
 }

@@ -2,7 +2,7 @@ import { Select } from '@mantine/core';
 
 import { useWorkspace } from '@/lib/workspace';
 
-import { useMoves } from './navigation';
+import { NO_ITEMS, useMoves } from './navigation';
 import { atLeastOne, FieldLabel, NumberField } from './number-field';
 import type { SearchOptions } from './search-options';
 
@@ -40,7 +40,7 @@ export function OutcomeSelect({ options: { score }, hasPredictions }: Props) {
       comboboxProps={{ width: 240, position: 'bottom-start' }}
       onChange={(value) => {
         const score = value?.startsWith(SCORE) ? value.slice(SCORE.length) : null;
-        change({ ...UNIT_BOUND, score, pattern: null, containing: null });
+        change({ ...UNIT_BOUND, score, ...NO_ITEMS, cuts: null });
       }}
     />
   );

@@ -7,8 +7,10 @@ import { formatCount, formatPercent } from '@/lib/format';
 import { isTextList, useJsonParam } from '@/lib/url-state';
 
 import { useAnalysis } from './analysis';
+import { ChanceMark } from './chance-mark';
 import { GapBar } from './gap-bar';
 import { capitalized, formatT, type Measure } from './measure';
+import { couldBeChance, formatInterval, formatQ, Q_HELP } from './significance';
 
 type Row = Schema<'PatternRow'>;
 
@@ -19,10 +21,11 @@ interface Column {
   render: (row: Row) => ReactNode;
 }
 
-export const T_HELP =
-  'The gap in standard errors. Under about 2 it may well be chance, and among thousands of subgroups some pass 3 by chance too.';
+const T_HELP = 'The gap in standard errors. Unlike q, it does not allow for how many were tried.';
 
-const DEFAULT_COLUMNS = ['count', 'rate', 't'];
+const DEFAULT_COLUMNS = ['count', 'rate', 'q'];
+// These follow the divergence.
+const TESTS = ['t', 'q'];
 
 export function optionalColumns(measure: Measure): Column[] {
   return [
@@ -52,11 +55,31 @@ export function optionalColumns(measure: Measure): Column[] {
     },
     {
       name: 'rate',
-      title: measure.isRate ? 'Rate' : 'Mean',
-      help: `Its ${measure.title}.`,
-      render: (row) => measure.value(row.rate),
+      title: measure.compares ? 'Change' : measure.isRate ? 'Rate' : 'Mean',
+      help: `Its ${measure.title}, the rows that this is measured on, and its 95% interval.`,
+      render: (row) => (
+        <>
+          {measure.value(row.rate)}
+          {row.denominator !== row.count && (
+            <Text span size="xs" c="dimmed">
+              {' '}
+              of {formatCount(row.denominator)}
+            </Text>
+          )}
+          <Text size="xs" c="dimmed" lh={1.2}>
+            {formatInterval(row, measure)}
+          </Text>
+        </>
+      ),
     },
     { name: 't', title: 't', help: T_HELP, render: (row) => formatT(row.t) },
+    {
+      name: 'q',
+      title: 'q',
+      help: Q_HELP,
+      render: (row) =>
+        couldBeChance(row) ? <ChanceMark q={row.q}>chance?</ChanceMark> : formatQ(row.q),
+    },
   ];
 }
 
@@ -90,12 +113,12 @@ export function useNumberColumns(also: string[], reach: number): DataTableColumn
     name: 'divergence',
     title: 'Divergence',
     help: `Its ${measure.title} less that of all rows${measure.isRate ? ', in percentage points' : ''}.`,
-    render: (row) => <GapBar gap={row.divergence} reach={reach} />,
+    render: (row) => <GapBar gap={row.divergence} reach={reach} faint={couldBeChance(row)} />,
   };
   return [
-    ...chosen.filter(({ name }) => name !== 't'),
+    ...chosen.filter(({ name }) => !TESTS.includes(name)),
     divergence,
-    ...chosen.filter(({ name }) => name === 't'),
+    ...chosen.filter(({ name }) => TESTS.includes(name)),
     ...others.filter(({ name }) => also.includes(name)).map(besideColumn),
   ].map(({ name, title, help, render }) => ({
     accessor: name,

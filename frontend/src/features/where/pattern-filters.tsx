@@ -1,4 +1,4 @@
-import { Button, Group, Popover, Select, Stack } from '@mantine/core';
+import { Button, Checkbox, Group, Popover, Select, Stack } from '@mantine/core';
 import { IconFilter } from '@tabler/icons-react';
 
 import { useSetParams } from '@/lib/url-state';
@@ -14,8 +14,10 @@ export function PatternFilters({ query }: { query: PatternQuery }) {
   const { measure } = useAnalysis();
   const { change } = useMoves();
   const setParams = useSetParams();
-  const { min_length, max_length, min_support, sign } = query;
-  const active = [min_length, max_length, min_support, sign].filter((set) => set !== null).length;
+  const { min_length, max_length, min_support, sign, max_q } = query;
+  const active = [min_length, max_length, min_support, sign, max_q].filter(
+    (set) => set !== null,
+  ).length;
   const typing = (name: string) => ({
     live: true,
     size: 'xs' as const,
@@ -90,6 +92,13 @@ export function PatternFilters({ query }: { query: PatternQuery }) {
                   order: sign === 'negative' ? 'asc' : null,
                 })
               }
+            />
+            <Checkbox
+              size="xs"
+              my={4}
+              label="Hide what could be chance"
+              checked={max_q !== null}
+              onChange={({ target }) => change({ significant: target.checked ? 1 : null })}
             />
             <Button size="xs" variant="default" onClick={() => change(NO_FILTERS)}>
               Clear all

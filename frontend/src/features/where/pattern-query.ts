@@ -1,14 +1,22 @@
 import type { Schema } from '@/lib/api';
-import { isPattern, isTextList, useJsonParam, useNumberParam, useTextParam } from '@/lib/url-state';
+import {
+  isPattern,
+  isTextList,
+  useFlagParam,
+  useJsonParam,
+  useNumberParam,
+  useTextParam,
+} from '@/lib/url-state';
 
 import { useAnalysis } from './analysis';
 import type { Measure } from './measure';
+import { LEVEL } from './significance';
 
 export type PatternQuery = Required<Schema<'PatternQuery'>>;
 
 export const PAGE_SIZE = 15;
 
-const OWN_SORTS = ['length', 'count', 'support', 'denominator', 'rate', 'divergence', 't'];
+const OWN_SORTS = ['length', 'count', 'support', 'denominator', 'rate', 'divergence', 't', 'q'];
 
 /** Every pattern, the worst first. */
 export function plainQuery(measure: Measure): PatternQuery {
@@ -23,6 +31,7 @@ export function plainQuery(measure: Measure): PatternQuery {
     sort: 'divergence',
     descending: measure.higherIs !== 'better',
     also: [],
+    max_q: null,
   };
 }
 
@@ -35,6 +44,7 @@ export function usePatternQuery(): PatternQuery {
   const [longest] = useNumberParam('longest');
   const [smallest] = useNumberParam('smallest');
   const [sign] = useTextParam('sign');
+  const [significant] = useFlagParam('significant');
   const [sort] = useTextParam('sort');
   const [order] = useTextParam('order');
   const [beside] = useJsonParam('also', isTextList);
@@ -50,6 +60,7 @@ export function usePatternQuery(): PatternQuery {
     min_support: smallest,
     sign: sign === 'positive' || sign === 'negative' ? sign : null,
     also,
+    max_q: significant ? LEVEL : null,
     ...(sort !== null && sorts.includes(sort) && { sort, descending: order !== 'asc' }),
   };
 }

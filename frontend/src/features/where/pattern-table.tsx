@@ -67,7 +67,7 @@ export function PatternTable(props: Linked & { chosen: Pattern | null }) {
       onSelect={(row) => select(row.pattern)}
       sort={{ columnAccessor: query.sort, direction: query.descending ? 'desc' : 'asc' }}
       onSort={({ columnAccessor: sort, direction }) =>
-        change({ sort, order: sort === query.sort ? direction : 'desc' })
+        change({ sort, order: sort === query.sort ? direction : sort === 'q' ? 'asc' : 'desc' })
       }
     />
   );

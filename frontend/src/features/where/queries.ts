@@ -110,6 +110,41 @@ export function useInfluence() {
   );
 }
 
+export function useFindings() {
+  const query = { metric: useAnalysis().measure.name };
+  return useView('findings', query, ({ params, signal }) =>
+    unwrap(api.GET('/api/searches/{search_id}/findings', { params: { ...params, query }, signal })),
+  );
+}
+
+/** No earlier answer stays up: it would stand under another dataset's name. */
+export function useRemeasured(datasetId: number | undefined) {
+  const { search, measure } = useAnalysis();
+  const body = datasetId && { metric: measure.name, dataset_id: datasetId };
+  return useQuery({
+    queryKey: ['remeasured', search.id, body],
+    queryFn: body
+      ? ({ signal }) =>
+          unwrap(
+            api.POST('/api/searches/{search_id}/remeasure', {
+              ...inSearch(search.id),
+              body,
+              signal,
+            }),
+          )
+      : skipToken,
+  });
+}
+
+export function useIntervals(attribute: string) {
+  const query = { metric: useAnalysis().measure.name, attribute };
+  return useView('intervals', query, ({ params, signal }) =>
+    unwrap(
+      api.GET('/api/searches/{search_id}/hierarchy', { params: { ...params, query }, signal }),
+    ),
+  );
+}
+
 export function useCorrectiveItems(pattern: Pattern | null, paging: Paging) {
   const body = { metric: useAnalysis().measure.name, pattern, ...paging };
   return useView('corrective', body, (request) =>

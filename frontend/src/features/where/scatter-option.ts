@@ -5,12 +5,13 @@ import { formatNumber, formatPattern } from '@/lib/format';
 import type { Palette } from '@/lib/palette';
 
 import { subgroupFacts, type Measure } from './measure';
+import { couldBeChance } from './significance';
 
 export type Point = Schema<'Subgroup'>;
 
 const place = ({ support, divergence }: Point) => [support, divergence ?? 0];
 
-/** Support against divergence, with a ring around each marked point. */
+/** Support against divergence, grey if it could be chance, with a ring around marked points. */
 export function scatterOption(
   points: Point[],
   marked: Point[],
@@ -18,6 +19,10 @@ export function scatterOption(
   palette: Palette,
 ): ChartOption {
   const dense = points.length > 500;
+  const colorOf = (point: Point) => {
+    if (couldBeChance(point)) return palette.neutral;
+    return (point.divergence ?? 0) < 0 ? palette.negative : palette.positive;
+  };
   return {
     animation: false,
     grid: { top: 12, bottom: 38, left: 92, right: 56, outerBoundsMode: 'none' },
@@ -61,8 +66,7 @@ export function scatterOption(
         data: points.map(place),
         itemStyle: {
           opacity: dense ? 0.45 : 0.65,
-          color: ({ dataIndex }) =>
-            (points[dataIndex]?.divergence ?? 0) < 0 ? palette.negative : palette.positive,
+          color: ({ dataIndex }) => colorOf(points[dataIndex] as Point),
         },
         markLine: {
           silent: true,

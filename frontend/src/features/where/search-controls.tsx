@@ -1,17 +1,18 @@
-import { Button, Group, Popover, Select, Stack, Text } from '@mantine/core';
-import { IconAdjustmentsHorizontal } from '@tabler/icons-react';
+import { Group, Select, Text } from '@mantine/core';
 
 import { ThresholdControl } from '@/components/threshold-control';
 import type { Schema } from '@/lib/api';
 import { useWorkspace } from '@/lib/workspace';
 
 import { AttributesButton } from './attributes-dialog';
+import { BaselineSelect } from './baseline-select';
 import { capitalized, type Measure } from './measure';
-import { useMoves } from './navigation';
-import { aShare, atLeastOne, FieldLabel, NumberField } from './number-field';
+import { MoreOptions } from './more-options';
+import { NO_ITEMS, useMoves } from './navigation';
+import { aShare, FieldLabel, NumberField } from './number-field';
 import { OutcomeSelect, RankingControls } from './outcome-controls';
 import { PositiveSelect, useClasses } from './positive-class';
-import { ALGORITHMS, type SearchOptions } from './search-options';
+import type { SearchOptions } from './search-options';
 
 interface Metrics {
   measure?: Measure;
@@ -34,7 +35,8 @@ export function SearchControls({ options, hasPredictions, latest, measure, measu
       <OutcomeSelect options={options} hasPredictions={hasPredictions} />
       {options.score === null ? (
         <>
-          <MetricSelect measure={measure} measures={measures} />
+          <BaselineSelect options={options} />
+          <MetricSelect measure={measure} measures={measures} cutBy={options.cut_by} />
           {classes.length > 0 && <PositiveSelect classes={classes} value={positive} />}
           <ThresholdControl dataset={dataset} model={model} />
         </>
@@ -51,14 +53,14 @@ export function SearchControls({ options, hasPredictions, latest, measure, measu
         onCommit={(support) => change({ support })}
       />
       <Group gap="xs" ml="auto" mt={22}>
-        <AttributesButton options={options} latest={latest} />
+        <AttributesButton options={options} latest={latest} metric={measure?.name} />
         <MoreOptions options={options} />
       </Group>
     </Group>
   );
 }
 
-function MetricSelect({ measure, measures }: Metrics) {
+function MetricSelect({ measure, measures, cutBy }: Metrics & { cutBy: string | null }) {
   const { change } = useMoves();
   return (
     <Select
@@ -83,64 +85,14 @@ function MetricSelect({ measure, measures }: Metrics) {
       )}
       onChange={(metric) =>
         // Rates share one unit, so a pruning threshold carries over only among them.
-        change({ metric, sort: null, above: null, ...(!measure?.isRate && { prune: null }) })
+        change({
+          metric,
+          sort: null,
+          above: null,
+          ...(!measure?.isRate && { prune: null }),
+          ...(cutBy && { ...NO_ITEMS, cuts: metric }),
+        })
       }
     />
-  );
-}
-
-function MoreOptions({ options }: { options: SearchOptions }) {
-  const { dataset, model } = useWorkspace();
-  const { change } = useMoves();
-  const inside = { comboboxProps: { withinPortal: false }, allowDeselect: false };
-  return (
-    // It closes on release, so that a field in it first loses focus and keeps what was typed.
-    <Popover
-      clickOutsideEvents={['mouseup', 'touchend']}
-      position="bottom-end"
-      width={300}
-      shadow="md"
-      trapFocus
-      returnFocus
-    >
-      <Popover.Target>
-        <Button variant="default" leftSection={<IconAdjustmentsHorizontal size={16} />}>
-          More
-        </Button>
-      </Popover.Target>
-      <Popover.Dropdown>
-        <Stack gap="sm">
-          <NumberField
-            label="Maximum length"
-            placeholder="Any number of items"
-            whole
-            value={options.max_length}
-            check={atLeastOne}
-            onCommit={(length) => change({ length })}
-          />
-          {model && options.score === null && model.explain_rows < dataset.rows && (
-            <Select
-              {...inside}
-              label="Rows"
-              description="A model looks better than it is on the rows that it was trained on."
-              data={[
-                { value: 'explain', label: 'Held-out rows' },
-                { value: 'all', label: 'All rows' },
-              ]}
-              value={options.subset}
-              onChange={(rows) => change({ rows: rows === 'all' ? rows : null })}
-            />
-          )}
-          <Select
-            {...inside}
-            label="Algorithm"
-            description="All three find the same subgroups."
-            data={ALGORITHMS}
-            value={options.algorithm}
-            onChange={(algorithm) => change({ algorithm })}
-          />
-        </Stack>
-      </Popover.Dropdown>
-    </Popover>
   );
 }

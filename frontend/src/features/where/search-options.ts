@@ -12,9 +12,16 @@ export const ALGORITHMS = [
 
 const DEFAULT_SUPPORT = 0.05;
 
+// In the URL, these come before the id or the name of the baseline.
+export const BASELINE_MODEL = 'model:';
+export const BASELINE_COLUMN = 'column:';
+
 /** The columns that are being measured, and so cannot also describe a subgroup. */
-export function outcomeColumns({ setup }: Schema<'Dataset'>, score: string | null) {
-  return score === null ? [setup.target, setup.prediction] : [score];
+export function outcomeColumns(
+  { setup }: Schema<'Dataset'>,
+  { score, baseline }: Schema<'SearchOptions'>,
+) {
+  return score == null ? [setup.target, setup.prediction, baseline] : [score];
 }
 
 function useRanking(rows: number): SearchOptions['ranking'] {
@@ -31,6 +38,17 @@ function useRanking(rows: number): SearchOptions['ranking'] {
   };
 }
 
+/** The baseline, unless it is gone or has itself become what is examined. */
+function useBaseline(enabled: boolean) {
+  const { dataset, models, model } = useWorkspace();
+  const [text] = useTextParam('baseline');
+  const chosen = enabled ? text : null;
+  const older = models.find(({ id }) => chosen === BASELINE_MODEL + id && id !== model?.id);
+  const column = dataset.columns.find(({ name }) => chosen === BASELINE_COLUMN + name)?.name;
+  const examined = !model && column === dataset.setup.prediction;
+  return { baseline: examined ? null : (column ?? null), baseline_model_id: older?.id ?? null };
+}
+
 /** What to mine, as the URL has it. */
 export function useSearchOptions(defaultSupport = DEFAULT_SUPPORT) {
   const { dataset, model } = useWorkspace();
@@ -40,18 +58,22 @@ export function useSearchOptions(defaultSupport = DEFAULT_SUPPORT) {
   const [support] = useNumberParam('support');
   const [length] = useNumberParam('length');
   const [algorithm] = useTextParam('algorithm');
+  const [cuts] = useTextParam('cuts');
   const [attributes] = useJsonParam('attributes', isTextList);
   const ranking = useRanking(dataset.rows);
 
   const hasPredictions = model !== undefined || dataset.setup.prediction != null;
   const score = chosenScore ?? (hasPredictions ? null : (dataset.setup.score ?? null));
-  const measured = outcomeColumns(dataset, score);
+  const baseline = useBaseline(score === null);
+  const measured = outcomeColumns(dataset, { score, ...baseline });
   const options: SearchOptions = {
     model_id: score === null ? (model?.id ?? null) : null,
     subset: rows === 'all' ? 'all' : 'explain',
     positive: score === null ? positive : null,
     score,
     ranking: score === null ? null : ranking,
+    ...baseline,
+    cut_by: cuts,
     attributes: attributes?.filter((name) => !measured.includes(name)) ?? null,
     min_support: support ?? defaultSupport,
     max_length: length,

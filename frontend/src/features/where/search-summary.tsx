@@ -11,11 +11,14 @@ import classes from './where.module.css';
 /** What the numbers on this screen rest on. */
 export function SearchSummary() {
   const { search, measure } = useAnalysis();
-  const { dataset, model } = useWorkspace();
-  const { model_id, subset, max_length, score } = search.options;
-  const split = model_id != null && model !== undefined && model.explain_rows < dataset.rows;
+  const { dataset, models } = useWorkspace();
+  const { model_id, subset, max_length, score, cut_by, baseline_model_id } = search.options;
+  const split = models.some(
+    ({ id, explain_rows }) =>
+      [model_id, baseline_model_id].includes(id) && explain_rows < dataset.rows,
+  );
   const heldOut = split && subset !== 'all';
-  const measured = outcomeColumns(dataset, score ?? null);
+  const measured = outcomeColumns(dataset, search.options);
   const setAside = Object.entries(search.set_aside).filter(([name]) => !measured.includes(name));
   return (
     <Group role="group" aria-label="Summary" gap={0} c="dimmed" className={classes.facts}>
@@ -29,6 +32,7 @@ export function SearchSummary() {
         {plural(search.rows_used, heldOut ? 'held-out row' : 'row')}
         {split && !heldOut && ', training rows included'}
       </span>
+      {cut_by != null && <span>cuts by divergence</span>}
       {max_length != null && <span>up to {plural(max_length, 'item')}</span>}
       {search.rows_left_out > 0 && (
         <span>

@@ -7,6 +7,7 @@ import { Loading } from '@/components/loading';
 import { Panel } from '@/components/panel';
 import { Problem } from '@/components/problem';
 import type { Schema } from '@/lib/api';
+import { canEdit } from '@/lib/projects';
 import { useAbout, useSamples } from '@/lib/queries';
 import { useTextParam } from '@/lib/url-state';
 import { datasetPath, useWorkspace } from '@/lib/workspace';
@@ -82,12 +83,14 @@ function NothingToCompare({ options }: { options: SearchOptions }) {
       <Empty
         title="There is nothing to compare yet"
         hint="This screen finds the subgroups in which a model's errors, a score or a ranking differ
-          from the rest. Add a model, mark a column as the prediction, or pick a numeric column here."
+          from the rest. It needs a model, a prediction column, or a numeric column that you pick here."
       >
         <Group align="flex-end">
-          <Button component={Link} to={datasetPath(dataset.id)}>
-            Add a model or a prediction column
-          </Button>
+          {canEdit(dataset) && (
+            <Button component={Link} to={datasetPath(dataset.id)}>
+              Add a model or a prediction column
+            </Button>
+          )}
           <OutcomeSelect options={options} hasPredictions={false} />
         </Group>
       </Empty>
