@@ -95,7 +95,8 @@ def _print_counterfactuals(result: Result) -> None:
         rows = [one | {"changes": "; ".join(map(step, one["changes"]))} for one in found]
         regression = found[0]["probability"] is None
         _table(rows, ["changes", "predicted", *([] if regression else ["probability"])])
-        say("No row needs fewer changes." if result["proven"] else "Fewer changes may do as well.")
+        fewest = "No fewer changes will do, with the values in the data."
+        say(fewest if result["proven"] else "Fewer changes may do as well.")
     _lines(*result["notes"])
 
 

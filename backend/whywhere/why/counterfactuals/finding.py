@@ -40,10 +40,10 @@ def find(
     else:
         proven = search.whole_levels > len(free)
         notes.append(
-            f"None exists: no combination of the allowed values gives {goal}."
+            f"None exists: no allowed mix of the data's values makes the model predict {goal}."
             if proven
-            else f"None found: none of the {search.tried:,} rows that were tried gives {goal}. "
-            "One may still exist."
+            else f"None found: none of the {search.tried:,} rows that were tried makes the model "
+            f"predict {goal}. One may still exist."
         )
     frame = _frame(hybrids, rows)
     found = zip(rows, hybrids.outputs([rows])[0], shrinker.distances(rows), strict=True)
