@@ -46,7 +46,8 @@ class Signature:
     """A model's inputs and outputs.
 
     `inputs` is None for a model that does not tell. `threshold` is the model's own, and applies
-    to the class at index `positive`.
+    to the class at index `positive`. `rowwise` says that a row's outputs are the same, to the last
+    bit, whatever rows come with it.
     """
 
     task: Task
@@ -58,6 +59,7 @@ class Signature:
     threshold: float | None = None
     positive: int | None = None
     notes: list[str] = field(default_factory=list)
+    rowwise: bool = False
 
     def __post_init__(self) -> None:
         # A host can send anything, and pydantic turns this error into its own.

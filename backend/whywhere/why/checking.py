@@ -36,7 +36,7 @@ class Checker:
         self._candidates = candidates
         self._flips = [frozenset({attribute}) for attribute in sorted(candidates)]
         self._loss: dict[Attributes, float] = {}
-        self._miss: dict[Attributes, float] = {}
+        self._costs: dict[Attributes, float] = {}
         self._whole_loss = float(outcome.gaps(hybrids.background.outputs).mean())
 
     def improve(self, starts: Iterable[Attributes]) -> set[Attributes]:
@@ -76,9 +76,14 @@ class Checker:
         if not new:
             return
         sample = self._hybrids.background.search_sample
-        outputs = np.stack(self._hybrids.outputs(self._hybrids.keeping(s, sample) for s in new))
-        self._loss.update(zip(new, self._outcome.gaps(outputs).mean(axis=1), strict=True))
-        self._miss.update(zip(new, 1 - self._outcome.holds(outputs).mean(axis=1), strict=True))
+        outputs = self._hybrids.outputs([self._hybrids.keeping_each(new, sample)])[0]
+        losses = self._outcome.gaps(outputs).mean(axis=1)
+        misses = 1 - self._outcome.holds(outputs).mean(axis=1)
+        costs = losses / self._whole_loss + MISS_WEIGHT * misses
+        # Rounding keeps floating-point noise from deciding between equal rules.
+        costs = np.round(costs + PRICE * np.array([*map(len, new)]), 9)
+        self._loss.update(zip(new, losses.tolist(), strict=True))
+        self._costs.update(zip(new, costs.tolist(), strict=True))
 
     def _completed(self, rule: Attributes) -> Attributes:
         """Add the attribute, if there is one, with which the model ignores all the others."""
@@ -100,9 +105,7 @@ class Checker:
         return list(accumulate(good, xor, initial=rule))[1:]
 
     def _cost(self, rule: Attributes) -> float:
-        cost = self._loss[rule] / self._whole_loss + MISS_WEIGHT * self._miss[rule]
-        # Rounding keeps floating-point noise from deciding between equal rules.
-        return round(cost + PRICE * len(rule), 9)
+        return self._costs[rule]
 
     def _rank(self, rule: Attributes) -> tuple[float, list[int]]:
         return self._cost(rule), sorted(rule)

@@ -154,6 +154,8 @@ class Cell:
             return pd.Categorical.from_codes(codes, dtype=self.column.categories, validate=False)
         plain = isinstance(self.values.dtype, np.dtype)
         values = self.values.to_numpy() if plain else self.values.array
+        if plain and codes.min(initial=0) >= 0:
+            return values.take(codes)
         return pd.api.extensions.take(values, codes, allow_fill=True)
 
 

@@ -1,6 +1,7 @@
 """The entry point of "why": explain single predictions of one model."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -24,6 +25,7 @@ from whywhere.why.lace import Lace
 from whywhere.why.lime.core import Settings
 from whywhere.why.lime.result import Lime
 from whywhere.why.lime.rows import explain_row, explain_words
+from whywhere.why.lockstep import in_lockstep
 from whywhere.why.lore.result import Lore
 from whywhere.why.lore.rules import LoreSearch
 from whywhere.why.summary import Summary, summarize
@@ -207,12 +209,37 @@ class Explainer:
             return Prediction(float(own[0]), pd.Series(dtype=float))
         return Prediction(classes[self._model.decide(own[None])[0]], pd.Series(own, classes))
 
-    def summarize(self, rows: pd.DataFrame | Iterable[Row]) -> Summary:
-        """Explain each row for its predicted class, and average the results by class."""
+    def summarize(self, rows: pd.DataFrame | Iterable[Row], *, scheduler: Any = None) -> Summary:
+        """Explain each row for its predicted class, and average the results by class.
+
+        With `scheduler`, a Dask scheduler's address or a client, its workers share the rows.
+        """
+        return summarize(list(self.lace_each(rows, scheduler=scheduler)))
+
+    def lace_each(
+        self, rows: pd.DataFrame | Iterable[Row], *, scheduler: Any = None
+    ) -> Generator[Explanation, None, None]:
+        """Yield what `lace` gives for each row, in order. For trees it is faster than a loop."""
         if isinstance(rows, pd.DataFrame):
             # Unlike iterrows, this keeps each column's type.
             rows = checked_table(rows, argument="rows").to_dict("records")
-        return summarize([self.lace(row) for row in rows])
+        if scheduler is not None:
+            from whywhere.why.spreading import explain_on_workers
+
+            yield from explain_on_workers(self, list(rows), scheduler)
+        elif self._model.rowwise:
+            yield from in_lockstep(
+                self._background, rows, lambda one: Lace(one, check=True, k=None).explanation(None)
+            )
+        else:
+            yield from map(self.lace, rows)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy starts afresh, from the model's own columns."""
+        background = self._background
+        cuts = {name: its for name, its in background.cuts.items() if name in background.table}
+        make = partial(Explainer, bins=cuts, random_state=background.seed)
+        return make, (self._model, background.table)
 
     def __repr__(self) -> str:
         rows, width = self._background.table.shape

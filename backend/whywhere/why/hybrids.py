@@ -1,17 +1,29 @@
 """The model's outputs for hybrids: rows that mix one row's values with the background's."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from whywhere.errors import ModelError
+from whywhere.models.binding import BoundModel
 from whywhere.models.feeding import frame_of
 from whywhere.models.signature import ModelStoppedError
 from whywhere.why.background import Attributes, Background
 from whywhere.why.columns import MISSING_CODE, Cell, Flags, Floats, Ints
 
-_CELLS_PER_CALL = 4_000_000
+CELLS_PER_CALL = 4_000_000
 _MOST_SUSPECTS = 20
+
+
+def values_of(cells: Sequence[Cell], codes: Ints) -> list[Any]:
+    """Return each attribute's values in some hybrids."""
+    return [cell.take(column) for cell, column in zip(cells, codes.T.copy(), strict=True)]
+
+
+def answer(model: BoundModel, values: Sequence[Any]) -> Floats:
+    return model.outputs(frame_of(dict(zip(model.features, values, strict=True))))
 
 
 class Hybrids:
@@ -21,19 +33,32 @@ class Hybrids:
     between requests, so that a result never depends on what was explained before.
     """
 
-    def __init__(self, background: Background, cells: Sequence[Cell]) -> None:
+    def __init__(
+        self,
+        background: Background,
+        cells: Sequence[Cell],
+        ask: Callable[[Ints], Floats] | None = None,
+    ) -> None:
+        self._ask = ask or (lambda codes: answer(background.model, values_of(cells, codes)))
         self.background = background
         self.cells = cells
         self.codes: Ints = np.array([cell.code for cell in cells], dtype=np.int32)
         self._keys: Ints = np.empty(0, dtype=np.int64)  # ascending
         self._outputs: Floats = np.empty((0, len(background.model.classes) or 1))
-        self._waiting: list[Ints] = []
+        self._waiting: list[tuple[Ints, Ints]] = []  # blocks and their keys
 
     def keeping(self, kept: Attributes, places: Ints) -> Ints:
         """Return these rows of the pool, with the row's own values in the kept attributes."""
         block = self.background.pool_codes[:, places].T.copy()
         block[:, list(kept)] = self.codes[list(kept)]
         return block
+
+    def keeping_each(self, sets: Sequence[Attributes], places: Ints) -> Ints:
+        """Return what `keeping` does for each set, as one block."""
+        kept = np.zeros((len(sets), 1, len(self.codes)), dtype=bool)
+        for flags, attributes in zip(kept[:, 0], sets, strict=True):
+            flags.put(list(attributes), True)
+        return np.where(kept, self.codes, self.keeping(frozenset(), places))
 
     def omitting(self, omitted: Attributes, positions: Ints) -> Ints:
         """Return copies of the row, with the omitted attributes from these background rows."""
@@ -44,26 +69,29 @@ class Hybrids:
 
     def queue(self, blocks: Iterable[Ints]) -> None:
         """Send blocks that are needed later along with the next call."""
-        self._waiting += blocks
+        self._waiting += [(block, self._key(block)) for block in blocks]
 
     def outputs(self, blocks: Iterable[Ints]) -> list[Floats]:
         """Return each block's outputs. Blocks are read lazily, so that memory stays bounded."""
         keys, cells = [], 0
         for block in blocks:
-            keys.append(block @ self.background.multipliers)
+            keys.append(self._key(block))
             if not self._known(keys[-1]).all():
-                self._waiting.append(block)
+                self._waiting.append((block, keys[-1]))
                 cells += block.size
-            if cells > _CELLS_PER_CALL:
+            if cells > CELLS_PER_CALL:
                 self._call()
                 cells = 0
         if cells:
             self._call()
-        return [self._outputs[self._keys.searchsorted(block)] for block in keys]
+        return [self._outputs.take(self._keys.searchsorted(block), axis=0) for block in keys]
 
     def own_output(self) -> Floats:
         """Return the outputs for the row itself."""
         return self.outputs([self.codes])[0]
+
+    def _key(self, block: Ints) -> Ints:
+        return np.asarray(np.einsum("...a,a", block, self.background.multipliers))
 
     def _known(self, keys: Ints) -> Flags:
         if not len(self._keys):
@@ -71,27 +99,23 @@ class Hybrids:
         return np.asarray(self._keys.take(self._keys.searchsorted(keys), mode="clip") == keys)
 
     def _call(self) -> None:
-        codes = np.concatenate([block.reshape(-1, len(self.codes)) for block in self._waiting])
-        self._waiting = []
-        keys, first = np.unique(codes @ self.background.multipliers, return_index=True)
-        new = ~self._known(keys)
+        waiting, self._waiting = self._waiting, []
+        codes = np.concatenate([block.reshape(-1, len(self.codes)) for block, _ in waiting])
+        keys = np.concatenate([keys.ravel() for _, keys in waiting])
         # In their first order, similar rows are adjacent, which trees predict faster.
-        order = first[new].argsort()
-        outputs = np.empty((len(order), self._outputs.shape[1]))
+        new = np.flatnonzero(~(pd.Index(keys, copy=False).duplicated() | self._known(keys)))
         try:
-            outputs[order] = self._ask(codes[first[new][order]])
+            outputs = self._ask(codes.take(new, axis=0))
         except ModelError as error:
             if error.column is None and not isinstance(error, ModelStoppedError):
                 error.column = self._culprit()
             raise
-        places = self._keys.searchsorted(keys[new])
-        self._keys = np.insert(self._keys, places, keys[new])
-        self._outputs = np.insert(self._outputs, places, outputs, axis=0)
-
-    def _ask(self, codes: Ints) -> Floats:
-        columns = zip(self.cells, np.ascontiguousarray(codes.T), strict=True)
-        frame = frame_of({cell.column.name: cell.take(column) for cell, column in columns})
-        return self.background.model.outputs(frame)
+        order = keys[new].argsort()
+        keys = np.concatenate([self._keys, keys[new[order]]])
+        outputs = np.concatenate([self._outputs, outputs.take(order, axis=0)])
+        order = keys.argsort(kind="stable")  # This merges two sorted runs.
+        self._keys = keys[order]
+        self._outputs = outputs.take(order, axis=0)
 
     def _culprit(self) -> str | None:
         """Find a value of the row that the model rejects, by trying it in a background row."""
