@@ -70,7 +70,7 @@ def test_a_link_works_for_those_it_is_shared_with(team, new_page, applicants):
     expect(colleague.get_by_role("button", name="Loans · 2 people")).to_be_visible()
     assert colleague.url == link
     press(colleague, "Save this subgroup")
-    sentence = colleague.get_by_role("dialog").get_by_text("Among").inner_text().split("\n")[0]
+    sentence = colleague.get_by_role("dialog").get_by_text("Among").inner_text().split(". ")[0]
     colleague.get_by_label("Note").fill("<b>Look</b> at this")
     press(colleague, "Save")
     press(colleague, "Data", "link")
