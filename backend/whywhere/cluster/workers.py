@@ -8,7 +8,8 @@ import operator
 import pickle
 import weakref
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any
@@ -121,12 +122,11 @@ class Workers:
     def everywhere(self, function: Callable[[], None]) -> None:
         # A worker that has died, or a client that is closed, leaves nothing to do.
         if self._client.status == "running":
-            self._client.run(function, on_error="ignore")
+            with suppress(OSError):
+                self._client.run(function, on_error="ignore")
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
-        from concurrent.futures import CancelledError
-
         from distributed.comm import CommClosedError
 
         if self._client.status != "running":

@@ -32,7 +32,6 @@ from whywhere.where.items import (
 )
 from whywhere.where.mined import Mined
 from whywhere.where.outcomes import Observed
-from whywhere.where.partitioned.search import check_partitionable, mine_partitions
 from whywhere.where.source import Source
 from whywhere.where.statistic import check_metric
 from whywhere.where.subgroups import Subgroups
@@ -137,6 +136,8 @@ def explore(
     )
     source.check()
     if isinstance(table, str | os.PathLike):
+        from whywhere.where.partitioned.search import check_partitionable, mine_partitions
+
         check_partitionable(source, bins, algorithm)
         options = (attributes, bins, groups, metric, min_support, max_length, max_patterns)
         return Subgroups(mine_partitions(Path(table), scheduler, source, *options))

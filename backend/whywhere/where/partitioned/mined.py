@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -16,8 +16,10 @@ from whywhere.patterns.tree import Tallies
 from whywhere.where.items import AnyRow
 from whywhere.where.mined import Mined
 from whywhere.where.outcomes import Observed, Outcome
-from whywhere.where.partitioned.shards import Shards
 from whywhere.where.permutation import Distributions
+
+if TYPE_CHECKING:
+    from whywhere.where.partitioned.shards import Shards
 
 
 def _needs_rows(_: object = None) -> NoReturn:
@@ -42,7 +44,7 @@ class PartitionedMined(Mined):
     """
 
     table = property(_needs_rows)  # type: ignore[assignment]
-    shards: Shards | None
+    shards: "Shards | None"
     column_names: list[str]
 
     def __init__(
@@ -51,7 +53,7 @@ class PartitionedMined(Mined):
         column_names: list[str],
         table_rows: int,
         distributions: Distributions,
-        shards: Shards | None,
+        shards: "Shards | None",
         **fields: Any,
     ) -> None:
         own = {"column_names": column_names, "table_rows": table_rows, "shards": shards}
@@ -111,7 +113,7 @@ class PartitionedMined(Mined):
         path = np.array([self.items.index.get(pair, -1) for pair in pattern.items()], np.int32)
         return None if -1 in path or self.tree.find(np.sort(path)[None])[0] < 0 else path
 
-    def _asked(self) -> Shards:
+    def _asked(self) -> "Shards":
         if self.shards is None:
             raise InputError(
                 "This needs the rows, which a saved or copied search of partitions has no longer. "
