@@ -15,7 +15,7 @@ def test_a_counterfactual_keeps_its_limits_and_loads_into_the_editor(
     loans = Loans(client, applicants, applicant_model)
     row = applicants.query("housing == 'rent' and 25 < income < 35").index[0]
     page.goto(loans.path("why", row=row, method="all"))
-    housing = page.get_by_role("table", name="Agreement").get_by_role("row", name="housing")
+    housing = page.get_by_role("table", name="Agreement").locator("tr", has_text="housing")
     expect(housing).to_contain_text("All agree")
 
     page.get_by_role("tab", name="Counterfactuals").click()
