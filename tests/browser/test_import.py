@@ -48,6 +48,7 @@ def test_markup_in_names_and_values_is_shown_as_text(page):
     choose(page, "Prediction", "guess")
     page.get_by_role("button", name="Import").click()
 
+    page.get_by_role("tab", name="Subgroups").click()
     page.get_by_role("row").filter(has_text="<b>x</b> = <i>0</i>").first.click()
     bars = page.get_by_role("img", name="Shapley values")
     expect(bars).to_contain_text("<b>x</b> = <i>0</i>")

@@ -27,6 +27,7 @@ def test_a_table_and_a_pipeline_lead_to_an_explanation_and_a_subgroup(
     expect(page.get_by_role("img", name="Prediction differences")).to_contain_text("income")
 
     page.get_by_role("navigation").get_by_role("link", name="Where").click()
+    page.get_by_role("tab", name="Subgroups").click()
     page.get_by_role("row").filter(has_text=re.compile("housing = own")).first.click()
     subgroup = page.get_by_role("region", name="Selected subgroup")
     expect(subgroup.get_by_role("img", name="Shapley values")).to_contain_text("housing = own")
@@ -34,6 +35,8 @@ def test_a_table_and_a_pipeline_lead_to_an_explanation_and_a_subgroup(
 
 def test_a_sample_opens_a_finished_analysis_in_one_click(page):
     page.get_by_role("button", name="COMPAS recidivism ").filter(has_text="ProPublica").click()
+    expect(page.get_by_role("list", name="Findings")).to_contain_text("100 of 383")
+    page.get_by_role("tab", name="Subgroups").click()
     expect(page.get_by_role("row").filter(has_text="30.8%").first).to_contain_text("794")
 
 

@@ -10,12 +10,19 @@ import { BASELINE_COLUMN, BASELINE_MODEL, type SearchOptions } from './search-op
 const HELP = `An older model or prediction column. The screen then shows where the predictions got
   better or worse than those, row by row.`;
 
+/** The same for what people take as one class: 1 and True, or "Yes" and "yes". */
+function classKey(label: string): string {
+  const key = label.trim().toLowerCase();
+  return key === 'true' ? '1' : key === 'false' ? '0' : key;
+}
+
 /** Whether a column's values would do as predictions of the target. */
 function couldPredict(column: Schema<'Column'>, { task, classes }: Schema<'Dataset'>): boolean {
   const { kind, values, minimum, maximum, distinct } = column;
   if (task === 'regression') return kind === 'number';
   const isShare = kind === 'number' && Number(minimum) >= 0 && Number(maximum) <= 1;
-  const known = values.filter((value) => classes.includes(value));
+  const keys = new Set(classes.map(classKey));
+  const known = values.filter((value) => keys.has(classKey(value)));
   return (isShare && classes.length === 2) || (distinct > 0 && known.length >= distinct);
 }
 
