@@ -1,5 +1,8 @@
 """The quick routes through trees must give the model's own bits, and its own errors."""
 
+import pickle
+from pathlib import Path
+
 import joblib
 import numpy as np
 import pandas as pd
@@ -164,9 +167,9 @@ def test_subclasses_and_patched_models_answer_for_themselves(monkeypatch):
         assert np.array_equal(Estimator(model).run(rows), model.predict_proba(rows))
 
 
-@pytest.mark.parametrize("megabytes", [4096, 1000])
+@pytest.mark.parametrize(("megabytes", "compiles"), [(4096, True), (1000, False)])
 def test_a_confined_forest_gives_the_same_bits_past_the_point_of_compiling(
-    tmp_path, monkeypatch, megabytes
+    tmp_path, monkeypatch, megabytes, compiles
 ):
     monkeypatch.setenv("WHYWHERE_MODEL_MEMORY", str(megabytes))
     rows = table(0, gaps=True).drop(columns="same")
@@ -174,5 +177,17 @@ def test_a_confined_forest_gives_the_same_bits_past_the_point_of_compiling(
     joblib.dump(model, tmp_path / "model")
     with ww.load_model(tmp_path / "model") as confined:
         assert confined.signature.rowwise
+        libraries = Path(f"/proc/{confined._host._process.pid}/maps")
+        assert "llvmlite" not in libraries.read_text()
         outputs = confined.predict_proba(pd.concat([rows] * 300, ignore_index=True))
+        assert ("llvmlite" in libraries.read_text()) == compiles
     assert np.array_equal(outputs, np.tile(model.predict_proba(rows), (300, 1)))
+
+
+def test_a_copy_for_a_cluster_keeps_the_quickest_route():
+    model, rows = fitted(0), table(1)
+    quick = Estimator(model)
+    quick.run(rows)
+    copy = pickle.loads(pickle.dumps(quick))
+    assert np.array_equal(copy.run(rows), model.predict_proba(rows))
+    assert copy._forest._sound
