@@ -33,7 +33,7 @@ def _adult(quick: bool) -> Iterator[Result]:
     from shap import KernelExplainer
 
     table = ww.load_sample("adult")[: 400 if quick else None]
-    text = [name for name in table.select_dtypes(exclude="number") if name != "income"]
+    text = [str(name) for name in table.select_dtypes(exclude="number") if name != "income"]
     # The peers take arrays of numbers, so categories are codes for all, and nobody decodes them.
     training, explain, labels = split(coded(table), "income", seed=0)
     model = _fitted(training, labels, text, quick)

@@ -42,8 +42,8 @@ VIEWING = re.compile(
     r"|post /datasets/{dataset_id}/(rows|rows/export|searches|saved-findings)"
     r"|post /models/{model_id}/(predictions|explanations|differences|summaries)"
     r"|post /models/{model_id}/(lime|lore|counterfactuals|comparisons)"
-    r"|post /searches/{search_id}/(patterns|points|remeasure|subgroup|lattice|corrective-items|export)"
-    r"|post /searches/{search_id}/(why-here-jobs|why-here|row-subgroups|report|check)"
+    r"|post /searches/{search_id}/(patterns|points|remeasure|subgroup|lattice|corrective-items)"
+    r"|post /searches/{search_id}/(export|why-here-jobs|why-here|row-subgroups|report|check)"
     r"|post /datasets/{dataset_id}/fairness"
 )
 EDITING = re.compile(r"\w+ /(datasets|models|searches|summaries|jobs)/.*")

@@ -1,7 +1,6 @@
 """Signing in through a provider on loopback, to a server under a sub-path."""
 
 import pytest
-
 from tests.servers import Server, free_port
 from tests.team.provider import CLIENT_ID, CLIENT_SECRET, running_provider
 

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from whywhere.errors import InputError
-from whywhere.models.binding import bind
+from whywhere.models.binding import BoundModel, bind
 from whywhere.models.predictions import listed
 from whywhere.patterns.bins import check_bins
 from whywhere.tables.kinds import checked_table
@@ -83,10 +83,10 @@ class Explainer:
         if not isinstance(random_state, Integral) or random_state < 0:
             raise InputError(f"random_state={random_state!r} must be a whole number, 0 or more.")
         cuts = check_bins(bins, table)
-        self._model = bind(
+        self._model: BoundModel = bind(
             model, table, features=features, classes=classes, threshold=threshold, positive=positive
         )
-        self._background = Background(self._model, table, cuts, int(random_state))
+        self._background: Background = Background(self._model, table, cuts, int(random_state))
         self._latest: tuple[Any, Lace] | None = None
 
     def lace(

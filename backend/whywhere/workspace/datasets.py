@@ -7,9 +7,9 @@ import pandas as pd
 from whywhere.errors import InputError
 from whywhere.models.predictions import Predictions, align, class_labels, from_column, infer_task
 from whywhere.patterns.bins import check_bins, code_column
-from whywhere.where.hierarchy import check_groups, with_groups
 from whywhere.tables.kinds import holds_numbers, require_column
 from whywhere.tables.labels import find_label, infer_positive
+from whywhere.where.hierarchy import check_groups, with_groups
 from whywhere.workspace.options import Setup, Task, fingerprint
 from whywhere.workspace.records import Dataset
 from whywhere.workspace.store import Store
