@@ -52,7 +52,7 @@ def both(files, loans):
         {"target": "price", "prediction": "estimate"},
         {"target": "price", "prediction": "estimate", "baseline": "older"},
     ],
-    ids=str,
+    ids=lambda options: "+".join(options),
 )
 def test_sorted_files_give_the_result_of_one_table(files, loans, options):
     assert_same(*(ww.explore(one, **options, min_support=0.04) for one in (files, loans)))

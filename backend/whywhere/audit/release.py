@@ -131,7 +131,11 @@ def check(
         )
     if max_length is None and attributes is None:
         max_length = DEFAULT_LENGTH
-    search = {"min_support": ONE_ROW, "max_length": max_length, "max_patterns": MAX_GROUPS}
+    search: dict[str, Any] = {
+        "min_support": ONE_ROW,
+        "max_length": max_length,
+        "max_patterns": MAX_GROUPS,
+    }
     try:
         found = explore(table, metric=metric, attributes=attributes, **search, **outcome)
     except LimitError as error:
@@ -168,7 +172,7 @@ def judge(found: Subgroups, metric: str | None, limit: float, *, strict: bool) -
         )
     place = np.select([failed, size == 0, size < SMALL_BELOW, past], [0, 3, 2, 1], 4)
     groups["verdict"] = np.array(VERDICTS)[place]
-    groups = groups.iloc[np.lexsort([-harm, groups["q"].where(failed, 0), place])]
+    groups = groups.iloc[np.lexsort((-harm.to_numpy(), np.where(failed, groups["q"], 0), place))]
     facts = (found.compares, overall, found.attributes, found.set_aside)
     rows = (found.rows_used, found.rows_left_out)
     return Check(metric, float(limit), strict, *facts, *rows, groups.reset_index(drop=True))

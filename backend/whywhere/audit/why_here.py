@@ -58,7 +58,7 @@ class WhyHere:
         if named:
             verb = "pushes" if len(named) == 1 else "push"
             return f"Here, {_joined(named)} {verb} the model toward {kind} more than elsewhere."
-        strongest = self.attributes.loc[self.attributes["inside"].idxmax()]
+        strongest = self.attributes.iloc[int(self.attributes["inside"].argmax())]
         opening = f"No attribute pushes the model toward {kind} clearly more here than elsewhere."
         if not _comparable(mistakes):
             opening = f"There are too few {kind} to compare this subgroup with the other rows."

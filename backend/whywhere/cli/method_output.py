@@ -1,5 +1,6 @@
 """Printing each method's result for people."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ def print_results(model: Path, predicted: Any, found: Result) -> None:
         print_prediction(model, explained)
     else:
         say(f"{model.name} predicts {value_label(predicted)}.")
-    sections = [
+    sections: list[tuple[str, Any, Callable[[Result], None]]] = [
         ("LACE", found["lace"], _print_lace),
         ("LIME", found["lime"], print_lime),
         ("LIME, by word", found["words"], print_lime),

@@ -70,7 +70,8 @@ def run(
     """Return a comparison as a dict, with LIME's weights for words under "words"."""
     from whywhere.why.comparison import Comparison
 
-    methods, results, words = options["methods"], {}, None
+    results: dict[str, Any] = {}
+    methods, words = options["methods"], None
     if "lace" in methods:
         results["lace"] = explainer.lace(row, for_class)
     lime = (row, for_class, options["max_features"], options["samples"])
@@ -90,7 +91,7 @@ def run(
             count=options["count"],
             extra_changes=options["extra_changes"],
         )
-    found = Comparison(**results).to_dict() | {"words": words}
+    found: dict[str, Any] = Comparison(**results).to_dict() | {"words": words}
     if omitted := list(options["omit"]):
         difference = explainer.difference(row, omitted, for_class)
         found["lace"]["user_rule"] = {"attributes": omitted, "difference": difference}

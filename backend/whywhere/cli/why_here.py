@@ -37,7 +37,8 @@ def why_here(**options: Any) -> None:
     table = inputs.read(options["file"], options)
     given = arguments(table, options)
     # The subgroup is already known, so there is nothing to search for.
-    found = explore(table, **given | {"max_length": 1})
+    given["max_length"] = 1
+    found = explore(table, **given)
     background = inputs.read(options["background"], options) if options["background"] else table
     cuts = given["bins"] if isinstance(given["bins"], dict) else None
     pattern = inputs.pairs(options["items"], table, "--item")

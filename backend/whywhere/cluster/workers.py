@@ -127,7 +127,7 @@ class Workers:
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
-        from distributed.comm import CommClosedError
+        from distributed.comm.core import CommClosedError
 
         if self._client.status != "running":
             raise _unavailable("The connection to its scheduler is closed.")

@@ -170,8 +170,9 @@ def explore(
         if fitted
         else (search(columns, observed.layout), 1.0)
     )
+    items, tree, tallies = found
     settings = (float(min_support), set_aside, source, metric, inflation)
-    return Subgroups(Mined(table, observed, *found, *settings))
+    return Subgroups(Mined(table, observed, items, tree, tallies, *settings))
 
 
 def _prepare(

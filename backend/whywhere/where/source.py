@@ -146,8 +146,8 @@ class Source:
     def bound(self, model: Any, table: pd.DataFrame) -> "BoundModel":
         from whywhere.models.binding import bind
 
-        names = {"features": self.features, "classes": self.classes}
-        return bind(model, table, **names, **self._class_options())
+        options = self._class_options()
+        return bind(model, table, features=self.features, classes=self.classes, **options)
 
     def _class_options(self) -> dict[str, Any]:
         return {"target": str(self.target), "positive": self.positive, "threshold": self.threshold}

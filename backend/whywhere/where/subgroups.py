@@ -167,8 +167,8 @@ class Subgroups:
         frame, statistic = mined.frame(nodes, query.metric), mined.statistic(query.metric)
         excess = statistic.effect(mined.tallies[nodes]) * frame["denominator"]
         frame["extra"] = -excess if statistic.metric.complement_of else excess
-        rows, outcome = frame.to_dict("records"), mined.observed.outcome
-        sentences = [describe_finding(one, statistic, outcome) for one in rows]
+        rows: list[Any] = frame.to_dict("records")
+        sentences = [describe_finding(one, statistic, mined.observed.outcome) for one in rows]
         return frame.assign(sentence=pd.array(sentences, "str"))
 
     def verdict(self, metric: str | None = None, *, sign: Sign | None = None) -> str:

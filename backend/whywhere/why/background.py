@@ -77,7 +77,8 @@ class Background:
         """A few places in the pool, spread evenly over the model's outputs."""
         order = np.lexsort((self.outputs.max(axis=1), self.outputs.argmax(axis=1)))
         size = min(SEARCH_ROWS, len(order))
-        return order[((np.arange(size) + 0.5) * len(order) / size).astype(int)]
+        places: Ints = ((np.arange(size) + 0.5) * len(order) / size).astype(int)
+        return order[places]
 
     def cells(self, row: Row) -> list[Cell]:
         """Read the model's columns from a row, and ignore the rest of it."""

@@ -96,7 +96,7 @@ class Column:
         # An index widens its dtype as needed, so 2.5 stays 2.5 among integers.
         values = self.values.insert(len(self.values), value)
         if _is_number(value) and values.dtype == object:
-            values = pd.Index(pd.to_numeric(values))
+            values = pd.Index(pd.to_numeric(values.to_numpy()))
         return Cell(self, len(self.values), values[-1], values)
 
     def _find(self, value: Any) -> int | None:

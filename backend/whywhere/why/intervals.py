@@ -56,7 +56,7 @@ class Condition:
             return np.full(len(uniform), cell.code)
         below = cell.column.rows_below
         first, stop = below[self.codes.start], below[self.codes.stop]
-        return below.searchsorted(first + uniform * (stop - first), side="right") - 1
+        return np.asarray(below.searchsorted(first + uniform * (stop - first), side="right") - 1)
 
 
 @dataclass(frozen=True, eq=False)

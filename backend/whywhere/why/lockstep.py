@@ -73,7 +73,9 @@ def in_lockstep(
     rows = iter(rows)
     started: deque[_Search[T]] = deque()
     with ThreadPoolExecutor(_TEAMS - 1) as callers:
-        teams = deque(callers.submit(_answered, background, []) for _ in range(_TEAMS))
+        teams: deque[Future[list[_Search[T]]]] = deque(
+            callers.submit(_answered, background, []) for _ in range(_TEAMS)
+        )
         try:
             while teams:
                 team = teams.popleft().result()

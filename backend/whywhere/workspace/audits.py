@@ -49,7 +49,7 @@ def row_subgroups(store: Store, search: Search, row: int, metric: str) -> pd.Dat
     dataset = store.require(Dataset, search.dataset_id)
     if row >= dataset.rows:
         raise InputError(f"There is no row {row}. Rows run from 0 to {dataset.rows - 1}.")
-    values = table_of(store, dataset).iloc[[row]].to_dict("records")[0]
+    values = table_of(store, dataset).iloc[[row]].astype(object).iloc[0]
     found = subgroups_of(store, search)
     higher = found.findings(metric, row=values, sign="positive", limit=ROW_SUBGROUPS)
     lower = found.findings(metric, row=values, sign="negative", limit=ROW_SUBGROUPS)

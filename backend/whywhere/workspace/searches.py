@@ -125,7 +125,7 @@ def _baseline(
 ) -> Predictions | None:
     if options.baseline is not None:
         return column_predictions(store, dataset, table_of(store, dataset), options.baseline)
-    return model and predicted(store, dataset, model).predictions
+    return predicted(store, dataset, model).predictions if model else None
 
 
 def _outcome(

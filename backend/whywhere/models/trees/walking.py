@@ -42,12 +42,17 @@ class PackedForest:
             roots.append(places[0])
             splits, leaves = splits + len(packed), leaves + len(distinct)
         owners = np.arange(len(trees), dtype=np.uint32).repeat([*map(len, values)])
-        self._arrays = np.concatenate(nodes), np.int32(roots), owners, np.concatenate(values)
+        self._arrays = (
+            np.concatenate(nodes),
+            np.array(roots, np.int32),
+            owners,
+            np.concatenate(values),
+        )
 
     def sums(self, columns: NDArray[np.float32]) -> Floats:
         """Add up each row's leaves, in the order of the trees. `columns` has the rows last."""
         sums = np.empty((columns.shape[1], self._arrays[-1].shape[1]))
-        _add_leaves(np.require(columns, requirements="CW"), *self._arrays, sums)
+        _add_leaves(np.require(columns, requirements=["C", "W"]), *self._arrays, sums)
         return sums
 
 
@@ -63,8 +68,7 @@ def _rounded_down(thresholds: Floats) -> NDArray[np.float32]:
     return np.where(nearest > thresholds, np.nextafter(nearest, np.float32(-np.inf)), nearest)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _at_most(_context: Any, block: Any, column: Any, limit: Any) -> Any:
+def _typed_at_most(_context: Any, block: Any, column: Any, limit: Any) -> Any:
     """Return a word whose bit r says that ``block[column, r] <= limit``, by vector instructions."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -77,6 +81,9 @@ def _at_most(_context: Any, block: Any, column: Any, limit: Any) -> Any:
         return builder.bitcast(flags, ir.IntType(_LANES))
 
     return numba.int64(block, numba.int64, numba.float32), generate
+
+
+_at_most: Any = intrinsic(_typed_at_most)
 
 
 def _walk(columns: Any, nodes: Any, roots: Any, owners: Any, values: Any, sums: Any) -> None:

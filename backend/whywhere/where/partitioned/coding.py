@@ -113,7 +113,9 @@ def frequent_pairs(runner: Runner, coded: list[Any], min_support: float) -> tupl
     Only an item that is frequent in some partition can be, and of those a column has few.
     """
     rows = runner.total(_rows, coded)
-    hopeful = runner.total(partial(_locally_frequent, min_support), coded, combine=set.union)
+    hopeful: set[Pair] = runner.total(
+        partial(_locally_frequent, min_support), coded, combine=set.union
+    )
     counts = runner.total(partial(_counts_of, hopeful), coded)
     min_count = fewest_rows(min_support, rows)
     entries = sorted((count, pair) for pair, count in counts.items() if count >= min_count)

@@ -31,7 +31,7 @@ def _needs_rows(_: object = None) -> NoReturn:
 
 
 class _Unseen(Observed):
-    layout = labels = property(_needs_rows)  # type: ignore[assignment]
+    layout = labels = property(_needs_rows)
 
     def __init__(self, outcome: Outcome) -> None:
         vars(self).update(outcome=outcome)
@@ -43,7 +43,7 @@ class PartitionedMined(Mined):
     A copied, pickled or loaded result has no `shards`. `fields` are those of `Mined`.
     """
 
-    table = property(_needs_rows)  # type: ignore[assignment]
+    table = property(_needs_rows)
     shards: "Shards | None"
     column_names: list[str]
 

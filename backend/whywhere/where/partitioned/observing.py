@@ -6,7 +6,7 @@ in front of each partition, and the usual code then decides the same everywhere.
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -46,10 +46,11 @@ def telling_rows(table: PartitionedTable, source: Source) -> pd.DataFrame:
         if str(name := getattr(source, argument)) in source.columns:
             require_column(table.head, name, argument=argument)
     roles = list(dict.fromkeys(source.columns))
-    names = list(table.head) if source.models else roles
-    return table.runner.total(
+    names = list(table.head.columns) if source.models else roles
+    telling: pd.DataFrame = table.runner.total(
         partial(_read_telling, names, roles), table.parts, combine=partial(_join_telling, roles)
     )
+    return telling
 
 
 def _read_telling(names: list[str], roles: list[str], part: Part) -> pd.DataFrame:
@@ -118,7 +119,7 @@ def see(parcel: Parcel, telling: pd.DataFrame, part: Part) -> Seen:
         check_size(values, real[1], first_row=part.partition.start)
         return Seen(part, lay_out(-np.isnan(values[0]).view(np.int8), 1, values), None, [])
     observed = source.observe_classes(frame, predictions)
-    layout, labels = observed.layout, observed.labels
+    layout, labels = observed.layout, cast(Aligned, observed.labels)
     order = np.maximum(layout.order - extra, -1)
 
     def own(codes: Codes) -> Codes:
@@ -128,5 +129,5 @@ def see(parcel: Parcel, telling: pd.DataFrame, part: Part) -> Seen:
         part,
         replace(layout, order=order, used=pack(order >= 0)),
         Aligned(labels.classes, own(labels.actual), own(labels.predicted)),
-        [own(one.codes) for one in predictions],
+        [own(cast(Codes, one.codes)) for one in predictions],
     )

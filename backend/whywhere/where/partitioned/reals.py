@@ -41,7 +41,8 @@ def _values(line: int, centre: float, seen: Seen) -> Floats:
 
 def _distances(line: int, centre: float, seen: Seen) -> Floats:
     offsets = _values(line, centre, seen)
-    return np.abs(offsets[offsets != 0])
+    distances: Floats = np.abs(offsets[offsets != 0])
+    return distances
 
 
 def _is_whole(line: int, seen: Seen) -> bool:

@@ -98,7 +98,7 @@ def mine_partitions(
     tree, tallies = _search(shards, items, min_support, max_length, max_patterns)
     return PartitionedMined(
         outcome,
-        list(table.head),
+        list(table.head.columns),
         table.rows,
         distributions,
         shards,

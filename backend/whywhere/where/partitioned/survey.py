@@ -78,13 +78,13 @@ class _WholeFacts(Facts):
         return len(self.values) == 1
 
     def is_whole(self) -> bool:
-        return self._total(holds_whole_numbers, combine=operator.and_)
+        return bool(self._total(holds_whole_numbers, combine=operator.and_))
 
     def counts_rows(self) -> bool:
         first = int(self.values[0])
         if first not in (0, 1) or len(self.values) < SAMPLED_VALUES:
             return False
-        return self._total(partial(_counts_from, first), combine=operator.and_)
+        return bool(self._total(partial(_counts_from, first), combine=operator.and_))
 
     def has_more_than(self, bound: float) -> bool:
         if len(self.values) > bound or len(self.values) < SAMPLED_VALUES:
@@ -121,7 +121,7 @@ def _lowest_of(first: NDArray[np.uint64], second: NDArray[np.uint64]) -> NDArray
 
 def _share_of_hashes(share: int, shares: int, column: pd.Series) -> NDArray[np.uint64]:
     hashes = _hashes(column)
-    return hashes[hashes % shares == share]
+    return hashes.compress(hashes % shares == share)
 
 
 def _numbers(name: str, part: Part) -> Floats:

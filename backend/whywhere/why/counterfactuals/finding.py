@@ -69,7 +69,7 @@ def _frame(hybrids: Hybrids, rows: Ints) -> pd.DataFrame:
 def _described(hybrids: Hybrids, row: Ints, outputs: Floats, distance: float) -> dict[str, Any]:
     model = hybrids.background.model
     index = int(model.decide(outputs[None])[0]) if model.classes else 0
-    cells = ((hybrids.cells[a], row[a]) for a in np.flatnonzero(row != hybrids.codes))
+    cells = ((hybrids.cells[a], row[a]) for a in np.flatnonzero(row != hybrids.codes).tolist())
     fields = {
         "changes": [
             {"attribute": cell.column.name, "before": cell.value, "after": cell.values[code]}

@@ -79,7 +79,7 @@ class Shrinker:
         blocks = [row[None]]
         changed = np.flatnonzero(row != self._own)
         steps = max(4, min(_STEPS, 10 * _STEPS // len(changed)))
-        for attribute in changed:
+        for attribute in changed.tolist():
             axis = self._axes[attribute]
             nearer = axis.codes[axis.gaps < self._gaps[attribute][row[attribute]]]
             nearer = nearer[self._gaps[attribute][nearer].argsort(kind="stable")]

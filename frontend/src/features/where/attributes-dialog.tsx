@@ -4,9 +4,7 @@ import { useState } from 'react';
 
 import { Paged } from '@/components/paged';
 import type { Schema } from '@/lib/api';
-import { currentCuts } from '@/lib/cuts';
 import { plural } from '@/lib/format';
-import { canEdit, VIEWER_REASON } from '@/lib/projects';
 import { attributesOf } from '@/lib/roles';
 import { useWorkspace } from '@/lib/workspace';
 
