@@ -1,5 +1,6 @@
 """Whole commands, from the start of the process to its end."""
 
+import compileall
 import io
 import subprocess
 import sys
@@ -48,6 +49,8 @@ def run(quick: bool) -> Iterator[Result]:
         # The best run is never the one that fills numba's cache.
         return timed(partial(output_of, *command), 1 if quick else 7)
 
+    # As pip does for an installed package, such as the peer.
+    compileall.compile_dir(Path(ww.__file__).parent, quiet=1)
     helping, bare = best(WHYWHERE, "--help")[0], best(sys.executable, "-c", "pass")[0]
     yield ratio("whywhere --help against python -c pass", helping, bare, 10)
     with tempfile.TemporaryDirectory() as folder:

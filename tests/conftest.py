@@ -6,6 +6,8 @@ import pytest
 from tests.postgres import find_programs, running
 from tests.servers import Server
 
+from whywhere.patterns.kernels import stop_interpreting
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
@@ -72,3 +74,9 @@ def applicant_model(applicants):
         RandomForestClassifier(10, max_depth=4, random_state=0),
     )
     return pipeline.fit(applicants[["region", "housing", "income"]], applicants["default"])
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _compiled_kernels():
+    """Otherwise the order of the tests would decide which of them run compiled code."""
+    stop_interpreting()

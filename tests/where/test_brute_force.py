@@ -2,7 +2,6 @@ import math
 from collections import Counter
 from fractions import Fraction
 
-import numba
 import numpy as np
 import pandas as pd
 import pytest
@@ -138,7 +137,7 @@ def test_the_number_of_threads_changes_nothing(tall, monkeypatch):
     table = tall[0].assign(p=np.random.default_rng(0).normal(size=30_000))
     results = []
     for threads in (1, 5):
-        monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
+        monkeypatch.setenv("NUMBA_NUM_THREADS", str(threads))
         found = ww.explore(table, score="p", min_support=0.01)
         results.append((found.table(), found.global_divergence()))
     for one, other in zip(*results, strict=True):

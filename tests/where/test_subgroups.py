@@ -10,6 +10,7 @@ from tests.where.reference import explore, listed, random_table
 
 import whywhere as ww
 from whywhere.patterns import counting, search, text, tree
+from whywhere.patterns.kernels import compiled
 from whywhere.where import marginals
 from whywhere.where.query import Query
 from whywhere.where.subgroups import Subgroups
@@ -147,7 +148,7 @@ def test_a_saved_copied_or_pickled_result_answers_alike(tmp_path, outcome, suppo
             assert other.corrective_items(metric).equals(found.corrective_items(metric))
     warm_up()
     kernels = (search.search, counting._count_paths, text._encode, tree._find, marginals._walk)
-    assert [len(kernel.signatures) for kernel in kernels] == [1] * len(kernels)
+    assert [len(compiled(kernel).signatures) for kernel in kernels] == [1] * len(kernels)
 
 
 def test_saving_and_loading_refuse_what_would_go_wrong(tmp_path, compas):

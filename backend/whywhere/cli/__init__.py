@@ -1,5 +1,7 @@
 """The command line. Commands import the library when they run, so that `--help` is instant."""
 
+import atexit
+import gc
 from typing import Any
 
 import click
@@ -48,5 +50,10 @@ class Commands(click.Group):
     ],
 )
 @click.version_option(package_name="whywhere")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Why did a model predict this row, and where does it behave differently?"""
+    if context.invoked_subcommand not in ("serve", "worker"):
+        # A short command would spend a fifth of its time on collecting among imported objects.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)

@@ -77,7 +77,7 @@ def infer_task(target: pd.Series) -> Task:
     if not holds_numbers(target):
         return "classification"
     most = _MOST_NUMBERED_CLASSES if holds_whole_numbers(target) else 2
-    return "classification" if target.nunique() <= most else "regression"
+    return "classification" if len(factorize(target)[1]) <= most else "regression"
 
 
 def task_of(truth: pd.Series, task: str | None) -> Task:
@@ -176,6 +176,8 @@ def _classes_in(column: pd.Series) -> tuple[Codes, list[Any]]:
 
 
 def _recode(codes: Codes, new: list[int]) -> Codes:
+    if new == list(range(len(new))):
+        return codes.astype(np.int16)
     return np.array([*new, -1], dtype=np.int16)[codes]
 
 

@@ -1,32 +1,29 @@
-"""Sets of rows as bits: row ``r`` is bit ``r % 64`` of word ``r // 64``."""
+"""Sets of rows as bits: row ``r`` is bit ``r % 64`` of word ``r // 64``.
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+In a compiled kernel, the first three functions are replaced by the instructions in `compiler`.
+"""
 
-import numba
 import numpy as np
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from whywhere.patterns.kernels import kernel
+
 Words = NDArray[np.uint64]
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function) -> Function:
-    """Compile a function that allocates nothing, and so needs no reference counting."""
-    options: dict[str, Any] = {"cache": True, "nogil": True, "_nrt": False}
-    return cast(Function, numba.njit(**options)(function))
+def popcount(word: np.uint64) -> int:
+    return int(word).bit_count()
 
 
-def _popcount(_context: Any, _word: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.ctpop(arguments[0])
+def count_common(mask: Words, bits: Words, start: int, first: int, end: int) -> int:
+    """Count the bits that ``mask[first:end]`` shares with those words of ``bits[start:]``."""
+    shared = mask[first:end] & bits[start + first : start + end]
+    return int.from_bytes(shared.tobytes()).bit_count()
 
-    return numba.int64(numba.uint64), generate
 
-
-#: The number of set bits of a uint64, as an int64. One instruction; for compiled code only.
-popcount = cast(Callable[[Any], int], intrinsic(_popcount))
+def load_word(data: NDArray[np.uint8], start: int) -> np.uint64:
+    """Return eight bytes from any place, as one number. Compiled, it does not check the bounds."""
+    return np.uint64(data[start : start + 8].view(np.uint64)[0])
 
 
 @kernel

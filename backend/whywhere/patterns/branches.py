@@ -7,8 +7,9 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
-from whywhere.patterns.bitsets import Words, kernel
+from whywhere.patterns.bitsets import Words
 from whywhere.patterns.counting import count_cells, count_patterns, sum_values
+from whywhere.patterns.kernels import compiled, kernel
 from whywhere.patterns.layout import Layout
 from whywhere.patterns.search import (
     END,
@@ -59,7 +60,9 @@ def count_branches(branches: Branches, bits: Words, layout: Layout) -> Tallies:
     singles = count_patterns(branches.item[:top, None], bits, layout)
     # The search's attributes, support and limit play no part in counting.
     unused, longest = np.zeros(len(bits), np.int64), int(branches.length.max())
-    problem = Problem(bits.ravel(), layout.bounds, layout.values, unused, 0, longest, 0, unused)
+    problem = Problem(
+        bits.ravel(), layout.bounds, layout.values, unused, 0, longest, 0, unused, True
+    )
     scratch = new_scratch(problem, len(bits))._replace(
         item=branches.item,
         counts=np.zeros((size, len(singles.counts)), np.int32),
@@ -68,7 +71,7 @@ def count_branches(branches: Branches, bits: Words, layout: Layout) -> Tallies:
     scratch.counts[:top], scratch.moments[:top] = singles.counts.T, singles.moments.T
     # Node n has the children from starts[n] up to starts[n + 1], since levels come in order.
     starts = 1 + branches.parent[1:].searchsorted(np.arange(size + 1))
-    _walk(starts, branches.live, problem, scratch)
+    compiled(_walk)(starts, branches.live, problem, scratch)
     return Tallies(scratch.counts[branches.wanted].T, scratch.moments[branches.wanted].T)
 
 

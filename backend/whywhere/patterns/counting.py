@@ -10,7 +10,8 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
-from whywhere.patterns.bitsets import Words, kernel, lowest_bit, popcount, unpack
+from whywhere.patterns.bitsets import Words, count_common, lowest_bit, unpack
+from whywhere.patterns.kernels import kernel, quickest
 from whywhere.patterns.layout import Layout
 from whywhere.patterns.tree import Tallies
 
@@ -22,9 +23,7 @@ def count_cells(
     """Count the rows of both `mask` and ``bits[start:]`` by cell, and return their total."""
     total = 0
     for cell in range(len(bounds) - 1):
-        rows = 0
-        for word in range(bounds[cell], bounds[cell + 1]):
-            rows += popcount(mask[uint64(word)] & bits[uint64(start + word)])
+        rows = count_common(mask, bits, start, bounds[cell], bounds[cell + 1])
         counts[uint64(node), cell] = rows
         total += rows
     return total
@@ -65,7 +64,6 @@ def _count_paths(
     mask: Words,
     counts: NDArray[Any],
     moments: NDArray[Any],
-    origin: int,
 ) -> None:
     words = len(used)
     for node in range(len(paths)):
@@ -76,15 +74,16 @@ def _count_paths(
                 start = paths[node, place] * words
                 for word in range(words):
                     mask[word] &= bits[uint64(start + word)]
-        count_cells(mask, used, origin, bounds, counts, node)
-        sum_values(mask, used, origin, words, values, origin, moments, node)
+        count_cells(mask, used, 0, bounds, counts, node)
+        sum_values(mask, used, 0, words, values, 0, moments, node)
 
 
 def count_patterns(paths: NDArray[Any], bits: Words, layout: Layout) -> Tallies:
     """Count given patterns: each line of `paths` indexes `bits`, and -1 stands for no item."""
     counts = np.empty((len(paths), len(layout.bounds) - 1), np.int32)
     moments = np.empty((len(paths), 2 * len(layout.values)))
-    _count_paths(
+    steps = (paths.size + len(paths)) * len(layout.used) * (1 + 64 * len(layout.values))
+    quickest(_count_paths, steps=steps)(
         paths.astype(np.int32, order="C"),
         bits.ravel(),
         layout.used,
@@ -93,7 +92,6 @@ def count_patterns(paths: NDArray[Any], bits: Words, layout: Layout) -> Tallies:
         np.empty_like(layout.used),
         counts,
         moments,
-        0,  # As a constant in the kernel, it would have the counters compiled a second time.
     )
     return Tallies(counts.T.astype(layout.count_type, order="C"), moments.T.copy())
 

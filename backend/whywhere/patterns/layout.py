@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 
 from whywhere.patterns.bitsets import Words, pack, unpack
 
+# So many comparisons stay in the processor's cache.
+FLAGS_AT_ONCE = 1 << 18
+
 
 @dataclass(frozen=True, eq=False)
 class Layout:
@@ -39,8 +42,9 @@ class Layout:
         """Return one bitset for each wanted code of a column."""
         arranged = codes.take(self.order)
         bits = np.empty((len(wanted), len(self.used)), np.uint64)
-        for line, code in zip(bits, wanted.tolist(), strict=True):
-            np.bitwise_and(pack(arranged == code), self.used, out=line)
+        wanted, step = wanted.astype(codes.dtype)[:, None], 1 + FLAGS_AT_ONCE // (1 + len(arranged))
+        for lines in (slice(start, start + step) for start in range(0, len(wanted), step)):
+            np.bitwise_and(pack(arranged == wanted[lines]), self.used, out=bits[lines])
         return bits
 
     def positions(self, bits: Words) -> NDArray[np.int64]:

@@ -1,6 +1,8 @@
 """All frequent patterns: one search for each first item, spread over threads and joined."""
 
+import math
 import threading
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,8 +11,17 @@ from numpy.typing import NDArray
 
 from whywhere.patterns.bitsets import Words
 from whywhere.patterns.counting import count_patterns
+from whywhere.patterns.kernels import compiled, worth_compiling
 from whywhere.patterns.layout import Layout
-from whywhere.patterns.search import DEEPEST, OUT_OF_ROOM, TOO_MANY, Problem, new_scratch, search
+from whywhere.patterns.search import (
+    DEEPEST,
+    OUT_OF_ROOM,
+    TOO_MANY,
+    Problem,
+    Scratch,
+    new_scratch,
+    search,
+)
 from whywhere.patterns.threads import in_threads
 from whywhere.patterns.tree import PatternTree, Tallies
 
@@ -41,6 +52,9 @@ def mine(
     if items > limit:
         raise TooManyPatternsError
     singles = count_patterns(np.arange(-1, items).reshape(-1, 1), bits, layout)
+    # No search tries more patterns than there are ways to pick at most one item an attribute.
+    tries = min(math.prod((1 + np.bincount(attribute)).tolist()), 2**40)
+    large = worth_compiling(tries * (40 + bits.shape[1]) * (1 + 64 * len(layout.values)))
     problem = Problem(
         bits.ravel(),
         layout.bounds,
@@ -50,11 +64,14 @@ def mine(
         int(min(max_length or DEEPEST, DEEPEST)),
         int(limit),
         np.zeros(items, np.int64),
+        may_project=large,
     )
-    grow = partial(_grow, problem, singles, threading.local())
+    grow = partial(
+        _grow, compiled(search) if large else search, problem, singles, threading.local()
+    )
     roots = range(items if problem.max_length > 1 else 0)
     branches = in_threads(
-        [partial(grow, root) for root in roots], worthwhile=items >= WORTH_THREADS
+        [partial(grow, root) for root in roots], worthwhile=large and items >= WORTH_THREADS
     )
     # Threads that end together may each have missed the other's last patterns.
     if items + problem.found.sum() > limit:
@@ -63,7 +80,11 @@ def mine(
 
 
 def _grow(
-    problem: Problem, singles: Tallies, own: threading.local, root: int
+    run: Callable[[int, Problem, Scratch], int],
+    problem: Problem,
+    singles: Tallies,
+    own: threading.local,
+    root: int,
 ) -> list[NDArray[Any]]:
     """Return the parents, items, lengths, counts and moments of the patterns under `root`."""
     items = len(problem.attribute)
@@ -73,7 +94,7 @@ def _grow(
             own.scratch = new_scratch(problem, room)
         scratch = own.scratch
         scratch.counts[root] = singles.counts[:, 1 + root]
-        end = search(root, problem, scratch)
+        end = run(root, problem, scratch)
         if end == TOO_MANY:
             raise TooManyPatternsError
         if end != OUT_OF_ROOM:

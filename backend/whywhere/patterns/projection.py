@@ -9,7 +9,8 @@ from typing import Any
 from numpy import uint64
 from numpy.typing import NDArray
 
-from whywhere.patterns.bitsets import Words, kernel, lowest_bit, popcount
+from whywhere.patterns.bitsets import Words, lowest_bit, popcount
+from whywhere.patterns.kernels import kernel
 
 SHIFTS = 6
 

@@ -10,8 +10,9 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
-from whywhere.patterns.bitsets import Words, kernel
+from whywhere.patterns.bitsets import Words
 from whywhere.patterns.counting import count_cells, sum_values
+from whywhere.patterns.kernels import kernel
 from whywhere.patterns.projection import SHIFTS, plan_shifts, project_bits, project_values
 
 TOO_MANY, OUT_OF_ROOM = -1, -2
@@ -36,6 +37,7 @@ class Problem(NamedTuple):
     max_length: int
     limit: int
     found: NDArray[np.int64]
+    may_project: bool
 
 
 class Scratch(NamedTuple):
@@ -179,7 +181,8 @@ def descend(
     for cell in range(len(bounds) - 1):
         new_bounds[cell + 1] = new_bounds[cell] + (scratch.counts[node, cell] + 63) // 64
     new_words = new_bounds[-1]
-    if end - first < WORTH_PROJECTING or words < max(2 * new_words, SHORTEST_PROJECTED):
+    pays = end - first >= WORTH_PROJECTING and words >= max(2 * new_words, SHORTEST_PROJECTED)
+    if not (pays and problem.may_project):
         frames[BITS_START, depth + 1] = frames[BITS_START, depth]
         frames[VALUES_START, depth + 1] = frames[VALUES_START, depth]
         for edge in range(len(bounds)):

@@ -4,18 +4,15 @@ Arrow hashes and compares whole strings. Here a value's length with its first an
 settles nearly every row, and the codes take one byte each.
 """
 
-from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
-import numba
 import numpy as np
 import pandas as pd
-from llvmlite import ir
-from numba.extending import intrinsic
 from numpy import uint64
 from numpy.typing import NDArray
 
-from whywhere.patterns.bitsets import kernel
+from whywhere.patterns.bitsets import load_word
+from whywhere.patterns.kernels import compiled, kernel, worth_compiling
 from whywhere.tables.kinds import Codes, factorize
 
 MOST_VALUES = 126
@@ -24,11 +21,15 @@ SLOT_BITS = 12
 MIX_HEAD, MIX_TAIL = uint64(0x9E3779B97F4A7C15), uint64(0xBF58476D1CE4E5B9)
 OWN_BYTES = np.array([256**size - 1 for size in range(9)], np.uint64)
 HEAD, TAIL, SIZE, START = range(4)
+_OBJECT = np.dtype(object)
 
 
 def factorize_quickly(column: pd.Series) -> tuple[Codes, pd.Index]:
     """Return the same codes and values as `factorize`, which does all that is not such text."""
     if not isinstance(column.dtype, pd.StringDtype) or column.dtype.storage != "pyarrow":
+        return factorize(column)
+    # Arrow takes about one of the interpreter's steps for 16 rows.
+    if not worth_compiling(len(column) / 16):
         return factorize(column)
     chunks = column.array.__arrow_array__()
     text = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
@@ -37,12 +38,12 @@ def factorize_quickly(column: pd.Series) -> tuple[Codes, pd.Index]:
     ends = offsets[8 * text.offset : 8 * (text.offset + len(text) + 1)].view(np.int64)
     slots = np.full(1 << SLOT_BITS, -1, np.int8)
     data = data if len(data) >= 8 else _read_only(data.tobytes() + bytes(8))
-    count = _encode(data, ends, present, text.offset, slots, seen, codes)
+    count = compiled(_encode)(data, ends, present, text.offset, slots, seen, codes)
     if count < 0:
         return factorize(column)
     spans = seen[:count, SIZE:].tolist()
     values = [data[start : start + size].tobytes().decode() for size, start in spans]
-    return codes, pd.Index(values, dtype=object)
+    return codes, pd.Index(np.array(values, object), dtype=_OBJECT, copy=False)
 
 
 def _read_only(buffer: Any) -> NDArray[np.uint8]:
@@ -50,24 +51,13 @@ def _read_only(buffer: Any) -> NDArray[np.uint8]:
     return np.frombuffer(memoryview(buffer or b"").toreadonly(), np.uint8)
 
 
-def _load_word(_context: Any, data: Any, _start: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        first = context.make_array(data)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(first, [arguments[1]]), ir.IntType(64).as_pointer())
-        return builder.load(address, align=1)
-
-    return numba.uint64(data, numba.int64), generate
-
-
-#: Eight bytes from any place in a byte array, as a little-endian number. Bounds are not checked.
-load_word = cast(Callable[[Any, Any], np.uint64], intrinsic(_load_word))
-
-
 @kernel
 def _word_at(data: NDArray[np.uint8], start: int) -> np.uint64:
     """Read up to eight bytes from `start` on, without reaching past the end."""
-    inside = min(start, len(data) - 8)
-    return load_word(data, inside) >> (8 * (start - inside) & 63)
+    last = len(data) - 8
+    if start <= last:
+        return load_word(data, start)
+    return load_word(data, last) >> (8 * (start - last) & 63)
 
 
 @kernel
@@ -95,7 +85,7 @@ def _encode(
             at = uint64(code)
             differs = seen[at, HEAD] ^ head | seen[at, TAIL] ^ tail | seen[at, SIZE] ^ uint64(size)
             if not differs:
-                other, place = np.int64(seen[at, START]), 8
+                other, place = int(np.int64(seen[at, START])), 8
                 while place < size - 8 and load_word(data, start + place) == load_word(
                     data, other + place
                 ):

@@ -1,10 +1,9 @@
 """Plain threads for work that releases the GIL."""
 
+import os
 import threading
 from collections.abc import Callable, Sequence
 from typing import TypeVar
-
-import numba
 
 Result = TypeVar("Result")
 
@@ -14,7 +13,8 @@ MAX_THREADS = 8
 
 def thread_count() -> int:
     """Follow NUMBA_NUM_THREADS, which defaults to the cores that this process may use."""
-    return min(int(numba.config.NUMBA_NUM_THREADS), MAX_THREADS)  # type: ignore[attr-defined]
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(int(os.environ.get("NUMBA_NUM_THREADS") or cores or 1), MAX_THREADS)
 
 
 def in_threads(tasks: Sequence[Callable[[], Result]], *, worthwhile: bool = True) -> list[Result]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from whywhere.patterns.bitsets import kernel
+from whywhere.patterns.kernels import kernel, quickest
 
 Nodes = NDArray[np.integer[Any]]
 
@@ -53,19 +53,21 @@ class PatternTree:
     def first_child(self) -> NDArray[np.int32]:
         """Each node's first child, or the tree's size if it has none."""
         first = np.empty(len(self), np.int32)
-        _link_children(self.parent, first)
+        quickest(_link_children, steps=2 * len(self))(self.parent, first)
         return first
 
     def paths(self, nodes: Nodes) -> NDArray[np.int32]:
         """Return each node's items in ascending order, padded in front with -1."""
         paths = np.empty((len(nodes), self.length[nodes].max(initial=0)), np.int32)
-        _write_paths(self.parent, self.item, nodes.astype(np.int64), paths)
+        write = quickest(_write_paths, steps=2 * paths.size)
+        write(self.parent, self.item, nodes.astype(np.int64), paths)
         return paths
 
     def find(self, paths: NDArray[Any]) -> NDArray[np.int64]:
         """Undo `paths`, with -1 for a pattern that is not here. An item -1 may stand anywhere."""
         nodes = np.empty(len(paths), np.int64)
-        _find(self.parent, self.item, self.first_child, paths.astype(np.int32, order="C"), nodes)
+        find = quickest(_find, steps=paths.size * (1 + int(self.item.max())))
+        find(self.parent, self.item, self.first_child, paths.astype(np.int32, order="C"), nodes)
         return nodes
 
     def containing(self, items: list[int]) -> NDArray[np.bool_]:
@@ -80,7 +82,7 @@ class PatternTree:
         wanted = np.zeros(np.max(items, initial=0) + 2, np.uint8)
         wanted[items] = 1
         hits = np.zeros(len(self), np.uint8)
-        _count_hits(self.parent, self.item, wanted, hits)
+        quickest(_count_hits, steps=3 * len(self))(self.parent, self.item, wanted, hits)
         return hits
 
 

@@ -42,6 +42,12 @@ def factorize(column: pd.Series) -> tuple[Codes, pd.Index]:
         return _factorize_text(column)
     if column.dtype == bool:
         return _without_unused(column.to_numpy().view(np.int8), pd.Index([False, True]))
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu" and len(column):
+        numbers = column.to_numpy()
+        ends = np.array([numbers.min(), numbers.max()])
+        # Labels such as 0 and 1 need no hash table.
+        if int(ends[1]) - int(ends[0]) == 1:
+            return (numbers == ends[1]).view(np.int8), pd.Index(ends)
     try:
         codes, values = pd.factorize(column)
     except (TypeError, NotImplementedError):  # Lists and dicts cannot be hashed.
@@ -126,7 +132,10 @@ def kind_of(facts: Facts) -> Kind:
 
 def holds_numbers(column: pd.Series | pd.Index) -> bool:
     """Tell whether the dtype is one of real numbers. Booleans are categories."""
-    return types.is_any_real_numeric_dtype(column.dtype)
+    dtype = column.dtype
+    return dtype.kind in "iuf" or (
+        isinstance(dtype, pd.ArrowDtype) and types.is_any_real_numeric_dtype(dtype)
+    )
 
 
 def holds_whole_numbers(column: pd.Series) -> bool:

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from functools import partial
 from itertools import islice
 from typing import IO, Any
 
@@ -58,11 +59,12 @@ def open_sheet(
         book = CalamineWorkbook.from_filelike(file)
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = [sheet.name for sheet in sheets]
+        load = partial(book.get_sheet_by_name, load_merged_cells=False)
         if wanted is not None:
-            return book.get_sheet_by_name(_sheet_name(wanted, names)), names
+            return load(_sheet_name(wanted, names)), names
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        tables = (s for s in map(book.get_sheet_by_name, visible) if min(s.height, s.width) > 1)
-        chosen = next(tables, None) or book.get_sheet_by_index(0)
+        tables = (s for s in map(load, visible) if min(s.height, s.width) > 1)
+        chosen = next(tables, None) or load(book.sheet_names[0])
     except PasswordError as error:
         raise InputError(
             "It is protected by a password. Save a copy without one.", code="unreadable_file"

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whywhere.patterns.tree import Tallies
+from whywhere.where.distinct import distinct_pairs
 from whywhere.where.inference import Floats, Z
 from whywhere.where.outcomes import OLD, Outcome
 from whywhere.where.permutation import Distributions
-from whywhere.where.statistic import Statistic, distinct_pairs, total_of
+from whywhere.where.statistic import Statistic, total_of
 
 
 class Change(Statistic):

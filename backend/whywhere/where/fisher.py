@@ -1,12 +1,12 @@
 """Fisher's exact test of many subgroups, each against the remaining rows."""
 
 import math
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from whywhere.patterns.bitsets import kernel
+from whywhere.patterns.kernels import kernel, quickest
 from whywhere.patterns.threads import in_threads
 from whywhere.where.inference import Floats
 
@@ -19,7 +19,7 @@ NEGLIGIBLE = 1e-10
 # Below this logarithm a p-value rounds to 0.
 UNDERFLOW = -760.0
 CHUNK = 1024
-# The logarithms of factorials up to this one are looked up, and larger ones worked out.
+# The logarithms of factorials below this one are looked up, and larger ones worked out.
 TABULATED = 1 << 20
 
 
@@ -32,19 +32,25 @@ def fisher_p(hits: ArrayLike, size: ArrayLike, all_hits: int, all_size: int) -> 
     [0.035, nan]
     """
     counts = np.array([hits, size], np.int64).reshape(2, -1)
-    logs = np.log(np.maximum(np.arange(min(all_size, TABULATED) + 1.0), 1))
-    log_factorial = np.cumsum(logs, dtype=np.longdouble).astype(float)
+    log_factorial = _log_factorials(min(1 << int(all_size).bit_length(), TABULATED))
     p = np.empty(counts.shape[1])
     parts = [slice(start, start + CHUNK) for start in range(0, len(p), CHUNK)]
-    test = partial(_test, int(all_hits), int(all_size), log_factorial)
+    run = quickest(_test, steps=len(p) * (50 + math.sqrt(all_size)))
+    test = partial(run, int(all_hits), int(all_size), log_factorial)
     in_threads([partial(test, counts[0, part], counts[1, part], p[part]) for part in parts])
     return p
+
+
+@cache
+def _log_factorials(count: int) -> Floats:
+    return np.cumsum(np.log(np.maximum(np.arange(count), 1)), dtype=np.longdouble).astype(float)
 
 
 @kernel
 def _test(all_hits: int, total: int, logs: Floats, hits: Counts, sizes: Counts, p: Floats) -> None:
     for at in range(len(p)):
-        p[at] = _two_sided(hits[at], sizes[at], all_hits, total, logs) if sizes[at] else np.nan
+        size = int(sizes[at])
+        p[at] = _two_sided(int(hits[at]), size, all_hits, total, logs) if size else np.nan
 
 
 @kernel

@@ -212,7 +212,7 @@ def frequent_items(columns: list[CodedColumn], layout: Layout, min_count: int) -
     """Pack the values that at least `min_count` of the used rows have."""
     found = in_threads(
         [partial(_frequent, column, layout, min_count) for column in columns],
-        worthwhile=len(layout.order) >= WORTH_THREADS,
+        worthwhile=len(layout.order) >= 10 * WORTH_THREADS,
     )
     # The labels break ties, so that the order of the table's rows has no effect.
     entries = sorted((entry for column in found for entry in column), key=lambda entry: entry[:2])

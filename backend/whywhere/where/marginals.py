@@ -12,7 +12,8 @@ import numpy as np
 from numpy import uint64
 from numpy.typing import NDArray
 
-from whywhere.patterns.bitsets import Words, kernel, pack
+from whywhere.patterns.bitsets import Words, pack
+from whywhere.patterns.kernels import compiled, kernel
 from whywhere.patterns.tree import Nodes
 from whywhere.where.inference import Floats
 from whywhere.where.mined import Mined
@@ -50,7 +51,7 @@ def measure_marginals(mined: Mined, statistic: Statistic, leaders: int) -> Margi
     smallest = np.full(len(tree), np.inf, np.float32)
     corrected, influence = np.zeros(len(tree), np.bool_), np.zeros(len(items.pairs))
     farthest = np.full(len(tree), np.nan)
-    corrections = _walk(
+    corrections = compiled(_walk)(
         (tree.parent, tree.item, tree.first_child),
         level,
         statistic.overall_level,

@@ -107,7 +107,8 @@ def classify(
     else:
         names = list(CELLS if len(classes) > 2 else CELLS[:4])
         cells = 2 * (actual == index).view(np.int8) + (predicted == index).view(np.int8)
-        cells[wrong & (cells == 0)] = CELLS.index(CONFUSED)
+        if len(classes) > 2:
+            cells[wrong & (cells == 0)] = CELLS.index(CONFUSED)
     cells[~known] = -1
     return Outcome(names, classes, None if index is None else classes[index]), cells, labels
 

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from whywhere.patterns.bitsets import kernel
+from whywhere.patterns.kernels import compiled, kernel
 from whywhere.patterns.layout import Layout
 from whywhere.where.inference import Floats
 
@@ -87,7 +87,7 @@ def permutation_p(sums: Floats, sizes: NDArray[Any], values: Population | None) 
             quantiles[side, place], deepest[side, place] = _tail(signed, weights, grid[place])
     share = (smaller - grid[below]) / np.maximum(grid[above] - grid[below], 0.5)
     depth = np.empty(len(sums))
-    _look_up(excess, below, above, share, quantiles, deepest, DEPTHS, depth)
+    compiled(_look_up)(excess, below, above, share, quantiles, deepest, DEPTHS, depth)
     p = np.where((smaller > 0) & (depth > CENTRE), 2 * np.exp(-(depth**2) / 2), 1.0)
     return np.where(sizes > 0, p, np.nan)
 
@@ -113,7 +113,7 @@ def two_points(
 def _tail(points: Floats, weights: Floats, size: float) -> tuple[Floats, float]:
     """Return the excess of the sum at each of the `DEPTHS`, and the last depth that it reaches."""
     excess, depth = np.zeros(MAX_TILTS), np.full(MAX_TILTS, CENTRE)
-    count = _trace(points, weights, size, excess, depth)
+    count = compiled(_trace)(points, weights, size, excess, depth)
     # No sum is rarer than a larger one. Near an outlier the approximation can say otherwise.
     depth = np.minimum.accumulate(depth[:count][::-1])[::-1]
     return np.interp(DEPTHS, depth + 1e-12 * np.arange(count), excess[:count]), depth[-1]

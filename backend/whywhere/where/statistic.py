@@ -4,7 +4,6 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from whywhere.errors import InputError
@@ -12,6 +11,7 @@ from whywhere.models.predictions import listed
 from whywhere.patterns.bitsets import unpack
 from whywhere.patterns.layout import Layout
 from whywhere.patterns.tree import Tallies
+from whywhere.where.distinct import distinct_pairs
 from whywhere.where.fisher import fisher_p
 from whywhere.where.inference import Floats, student_interval, wilson_interval
 from whywhere.where.metrics import METRICS
@@ -146,16 +146,6 @@ class Statistic:
     def details(self, tallies: Tallies) -> dict[str, Floats]:
         """Return any further columns of the pattern table."""
         return {}
-
-
-def distinct_pairs(first: NDArray[Any], second: NDArray[Any]) -> tuple[NDArray[Any], ...]:
-    """Return the two counts of each distinct pair, and every given pair's place among those."""
-    base = int(second.max(initial=0)) + 1
-    keys = first.astype(np.int64)
-    keys *= base
-    keys += second.astype(np.int64)
-    places, distinct = pd.factorize(keys, size_hint=min(len(keys), 1 << 14))
-    return *np.divmod(distinct, base), places
 
 
 def total_of(tallies: Tallies, cells: list[int]) -> NDArray[Any]:
