@@ -1,6 +1,6 @@
 """A conjunction of items, at most one for each attribute."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import ItemsView, Iterable, Iterator, Mapping
 
 
 class Pattern(Mapping[str, str]):
@@ -30,6 +30,9 @@ class Pattern(Mapping[str, str]):
 
     def __len__(self) -> int:
         return len(self._labels)
+
+    def items(self) -> ItemsView[str, str]:
+        return self._labels.items()
 
     def __hash__(self) -> int:
         return hash(frozenset(self._labels.items()))

@@ -50,8 +50,14 @@ def plain(value: Any) -> Any:
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """Return the rows as dicts of strict JSON values."""
     names = [str(name) for name in frame.columns]
-    columns = [[plain(cell) for cell in column.array] for _, column in frame.items()]
+    columns = [_plain_cells(column) for _, column in frame.items()]
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _plain_cells(column: pd.Series) -> list[Any]:
+    if column.dtype in (np.float64, np.int64, bool) and np.isfinite(column.to_numpy()).all():
+        return column.tolist()
+    return [plain(cell) for cell in (column.to_numpy() if column.dtype == object else column.array)]
 
 
 def csv_text(frame: pd.DataFrame, *, header: bool = True) -> str:

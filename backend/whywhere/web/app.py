@@ -7,7 +7,7 @@ from typing import IO, Any
 from apiflask import APIFlask
 from flask import Request
 from flask.json.provider import DefaultJSONProvider
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from whywhere.tables.limits import Limits
 from whywhere.web import guard, monitoring, openapi, pages, problems, proxy
@@ -68,8 +68,9 @@ class UploadRequest(Request):
 
 
 class Json(DefaultJSONProvider):
-    # A pattern's items keep the order of the table's columns.
-    sort_keys = False
+    def dumps(self, obj: Any, **_options: Any) -> str:
+        # Quicker than the standard encoder, and a pattern's items keep their order.
+        return to_json(obj).decode()
 
     def loads(self, s: str | bytes, **_options: Any) -> Any:
         # Unlike the standard parser, it refuses deep nesting, and text that is not Unicode.

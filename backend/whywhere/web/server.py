@@ -1,5 +1,6 @@
 """`whywhere serve`: gunicorn for the app, with a pool of job workers beside it."""
 
+import gc
 import os
 import secrets
 import socket
@@ -50,8 +51,15 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Flask:
-        Thread(target=warm_up, daemon=True).start()
+        Thread(target=_warm_up, daemon=True).start()
         return create_app(Store(self.settings))
+
+
+def _warm_up() -> None:
+    warm_up()
+    # Otherwise each full collection walks all the libraries' objects, and holds up every request.
+    gc.collect()
+    gc.freeze()
 
 
 class Supervisor(Arbiter):  # type: ignore[misc]

@@ -58,7 +58,7 @@ def work(settings: Settings, pool: Connection) -> None:
         signal.signal(number, signal.SIG_IGN)
     Thread(target=_end_with_the_pool, daemon=True).start()
     # Pages that people are waiting for come before jobs.
-    os.nice(10)
+    os.nice(19)
     logs.configure(settings)
     store = Store(settings)
     Thread(target=warm_up, daemon=True).start()
