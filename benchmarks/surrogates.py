@@ -97,7 +97,7 @@ def lime_results(adult: Adult, rows: int) -> Iterator[Result]:
 
     def overlap(first: list, second: list, top: int) -> float:
         pairs = zip(first, second, strict=True)
-        return mean(len({*a[:top]} & {*b[:top]}) / top for (a, _), (b, _) in pairs)
+        return sum(len({*a[:top]} & {*b[:top]}) for (a, _), (b, _) in pairs) / (top * len(first))
 
     times, runs, fidelity, stability = [], [], [], []
     for side in (ours, theirs):

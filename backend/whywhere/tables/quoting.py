@@ -7,6 +7,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
@@ -73,8 +74,12 @@ def pieces(text: bytes, start: int, quotes: Positions | None) -> Iterator[pa.Buf
 def _quote_positions(text: bytes) -> Positions:
     characters = np.frombuffer(text, np.uint8)
     starts = range(0, len(text), _PIECE_BYTES) if b'"' in text else []
-    found = [np.flatnonzero(characters[at : at + _PIECE_BYTES] == ord('"')) + at for at in starts]
-    return np.concatenate([np.empty(0, np.intp), *found])
+
+    def find(start: int) -> Positions:
+        return np.flatnonzero(characters[start : start + _PIECE_BYTES] == ord('"')) + start
+
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return np.concatenate([np.empty(0, np.intp), *pool.map(find, starts)])
 
 
 def _are_paired(text: bytes, quotes: Positions, separator: str) -> bool:
@@ -84,7 +89,7 @@ def _are_paired(text: bytes, quotes: Positions, separator: str) -> bool:
     is_edge[list(f'{separator}\r\n"'.encode())] = True
     # Clipping makes a quote at either end of the text its own neighbour.
     outside = (characters.take(at, mode="clip") for at in (quotes[::2] - 1, quotes[1::2] + 1))
-    return len(quotes) % 2 == 0 and all(is_edge[neighbours].all() for neighbours in outside)
+    return len(quotes) % 2 == 0 and all(is_edge.take(neighbours).all() for neighbours in outside)
 
 
 def _matches(text: bytes, pattern: str) -> bool:

@@ -22,7 +22,7 @@ from whywhere.why.hybrids import CELLS_PER_CALL, Hybrids, answer, values_of
 T = TypeVar("T")
 
 # While one team of searches runs, the model answers the others.
-_TEAMS, _LARGEST_TEAM = 3, 16
+_TEAMS, _LARGEST_TEAM = 4, 16
 
 
 class _Search(Generic[T]):
