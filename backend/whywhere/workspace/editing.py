@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 
 from whywhere.errors import InputError
 from whywhere.workspace import explanations, jobs, predictors
@@ -18,7 +18,41 @@ def models_of(store: Store, dataset: Dataset) -> Sequence[Model]:
     return store.all(select(Model).where(Model.dataset_id == dataset.id).order_by(Model.id))
 
 
-def change_setup(store: Store, dataset: Dataset, setup: Setup) -> Dataset:
+def change_setup(store: Store, dataset: Dataset, setup: Setup, based_on: Setup | None) -> Dataset:
+    """Replace the setup or, to keep colleagues' edits, apply what differs from `based_on`."""
+    while True:
+        found = dataset.setup
+        edited = _merged((based_on or found).model_dump(), setup.model_dump(), found.model_dump())
+        _try_setup(store, dataset, wanted := Setup.model_validate(edited))
+        # Trying can take long, so it holds no lock, and is repeated if someone was quicker.
+        with store.transaction() as session:
+            # SQLite has no FOR UPDATE, so a write that changes nothing takes the lock.
+            session.execute(update(Dataset).filter_by(id=dataset.id).values(name=Dataset.name))
+            dataset = session.get_one(Dataset, dataset.id)
+            if dataset.setup == found:
+                dataset.setup = wanted
+                return dataset
+
+
+def _merged(before: Any, after: Any, current: Any) -> Any:
+    """Repeat on `current` the edits that led from `before` to `after`."""
+    if before == after:
+        return current
+    if before != current and isinstance(after, dict) and isinstance(current, dict):
+        versions = (before or {}, after, current)
+        entries = {key: _merged(*(one.get(key) for one in versions)) for key in current | after}
+        return {key: value for key, value in entries.items() if value is not None}
+    if before != current and isinstance(after, list) and isinstance(current, list):
+        names = [*(before or []), *after, *current]
+        # Lists of names are sets. Cuts belong together, so the later ones win.
+        if all(isinstance(name, str) for name in names):
+            dropped = set(before or []) - set(after)
+            added = [name for name in after if name not in (before or [])]
+            return [name for name in dict.fromkeys(current + added) if name not in dropped]
+    return after
+
+
+def _try_setup(store: Store, dataset: Dataset, setup: Setup) -> None:
     models, target = models_of(store, dataset), dataset.setup.target
     if models and target not in (None, setup.target):
         raise ConflictError(
@@ -30,7 +64,6 @@ def change_setup(store: Store, dataset: Dataset, setup: Setup) -> Dataset:
     if setup.target != target:
         for model in models:
             predictors.evaluate(store, dataset, model)
-    return store.change(dataset, setup=setup)
 
 
 def change_model(store: Store, model: Model, changes: dict[str, Any]) -> Model:

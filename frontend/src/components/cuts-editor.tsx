@@ -45,7 +45,7 @@ export function CutsEditor({ dataset, column, onSaved }: Props) {
       setDraft(saved ?? column.default_cuts ?? []);
       onSaved?.();
     };
-    change.mutate({ setup }, { onSuccess });
+    change.mutate({ setup, based_on: dataset.setup }, { onSuccess });
   }
 
   return (

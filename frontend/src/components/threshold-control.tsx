@@ -8,7 +8,7 @@ import { useChangeDataset, useChangeModel } from '@/lib/queries';
 import { Help } from './help';
 
 const DEFAULT_THRESHOLD = 0.5;
-const NO_THRESHOLD = 'The likeliest class wins';
+const NO_THRESHOLD = 'Likeliest class wins';
 const HELP =
   'A row is given the positive class once its probability reaches this value. Every table, chart and explanation follows it.';
 
@@ -30,7 +30,8 @@ export function ThresholdControl({ dataset, model }: Props) {
   if (!binary && (model?.task !== 'classification' || positive === null)) return null;
 
   const label = positive === null ? 'Threshold' : `Threshold for ${positive}`;
-  const current = saved ?? (binary && positive !== null ? DEFAULT_THRESHOLD : null);
+  // A model's default is not a threshold of 0.5: it gives a tie to its first class.
+  const current = saved ?? (!model && positive !== null ? DEFAULT_THRESHOLD : null);
   if (!canEdit(dataset)) {
     return (
       <Box role="group" aria-label="Decision threshold" maw={190}>
@@ -52,7 +53,11 @@ export function ThresholdControl({ dataset, model }: Props) {
     const done = { onSettled: () => setDraft(null) };
     if (threshold === saved) setDraft(null);
     else if (model) changeModel.mutate({ threshold, positive }, done);
-    else changeDataset.mutate({ setup: { ...dataset.setup, threshold } }, done);
+    else
+      changeDataset.mutate(
+        { setup: { ...dataset.setup, threshold }, based_on: dataset.setup },
+        done,
+      );
   }
 
   return (
@@ -67,7 +72,6 @@ export function ThresholdControl({ dataset, model }: Props) {
       aria-label="Decision threshold"
       placeholder={positive === null ? 'Needs a positive class' : NO_THRESHOLD}
       value={draft ?? current ?? ''}
-
       step={0.05}
       hideControls
       allowedDecimalSeparators={['.', ',']}

@@ -4521,6 +4521,11 @@ export interface components {
              * @default null
              */
             setup?: components["schemas"]["Setup"] | null;
+            /**
+             * @description The setup that you edited. Only your edits are then applied.
+             * @default null
+             */
+            based_on?: components["schemas"]["Setup"] | null;
         };
         /** DatasetForm */
         DatasetForm: {

@@ -6,7 +6,7 @@ type Model = Schema<'Model'>;
 /** A change of probability in percentage points, to match the probabilities beside it. */
 function formatPoints(size: number): string {
   const points = size * 100;
-  return `${Number(points.toFixed(points < 0.1 ? 3 : points < 1 ? 2 : 1))} pts`;
+  return `${Number(points.toFixed(points < 0.1 ? 3 : points < 1 ? 2 : 1))} pp`;
 }
 
 /** How the size of a prediction difference is written. */

@@ -70,7 +70,7 @@ def change_dataset(dataset_id: int, body: shapes.DatasetChange) -> dict[str, Any
     """Rename a dataset, or change its setup."""
     dataset = store().require(Dataset, dataset_id)
     if body.setup is not None:
-        dataset = editing.change_setup(store(), dataset, body.setup)
+        dataset = editing.change_setup(store(), dataset, body.setup, body.based_on)
     if body.name is not None:
         dataset = store().change(dataset, name=body.name)
     return _in_full(dataset)

@@ -90,6 +90,9 @@ class Dataset(DatasetCard):
 class DatasetChange(Options):
     name: Name | None = None
     setup: Setup | None = Field(None, description="Replaces the whole setup.")
+    based_on: Setup | None = Field(
+        None, description="The setup that you edited. Only your edits are then applied."
+    )
 
 
 class Sample(Reply):

@@ -25,12 +25,12 @@ export function DatasetPage() {
   const navigate = useNavigate();
   const [model] = useTextParam('model');
   const change = useChangeDataset(id);
-  // Each change replaces the whole setup, so the next one must build on a change under way.
   const shown = (change.isPending && change.variables.setup) || setup;
   function save(next: Schema<'Setup'>) {
     // Predictions mean nothing without a target, so they go when it does.
     const orphaned = next.target == null && next.prediction === shown.prediction;
-    change.mutate({ setup: orphaned ? { ...next, prediction: null, threshold: null } : next });
+    const edited = orphaned ? { ...next, prediction: null, threshold: null } : next;
+    change.mutate({ setup: edited, based_on: shown });
   }
 
   const editable = canEdit(dataset);

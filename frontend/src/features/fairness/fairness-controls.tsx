@@ -19,7 +19,7 @@ export function FairnessControls({ choices }: { choices: Choices }) {
   /** The URL shows the choice at once. Those who may edit also mark it for the team and reports. */
   function mark(sensitive: string[]) {
     go({ sensitive: JSON.stringify(sensitive), by: null });
-    if (canEdit(dataset)) change.mutate({ setup: { ...setup, sensitive } });
+    if (canEdit(dataset)) change.mutate({ setup: { ...setup, sensitive }, based_on: setup });
   }
 
   return (

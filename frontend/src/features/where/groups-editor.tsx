@@ -25,7 +25,10 @@ export function GroupsEditor(props: { column: Schema<'Column'>; onSaved: () => v
     const others = byColumn.filter(([name]) => name !== column.name);
     const own = draft.length ? [[column.name, Object.fromEntries(draft)] as const] : [];
     const groups = Object.fromEntries([...others, ...own]);
-    change.mutate({ setup: { ...dataset.setup, groups } }, { onSuccess: onSaved });
+    change.mutate(
+      { setup: { ...dataset.setup, groups }, based_on: dataset.setup },
+      { onSuccess: onSaved },
+    );
   }
 
   return (

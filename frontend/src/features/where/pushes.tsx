@@ -1,5 +1,7 @@
 import { DivergingBars } from '@/components/diverging-bars';
 import type { Schema } from '@/lib/api';
+import { differenceFormat } from '@/lib/differences';
+import { useWorkspace } from '@/lib/workspace';
 
 import { Section } from './section';
 
@@ -13,6 +15,7 @@ const size = ({ inside, outside }: Schema<'Push'>) =>
 
 /** The attributes behind a subgroup's mistakes, beside those behind the other rows'. */
 export function Pushes({ answer }: { answer: Schema<'WhyHere'> }) {
+  const { dataset } = useWorkspace();
   const longest = Math.max(...answer.attributes.map(size));
   if (longest === 0) return null;
   // Two digits of the longest bar, and the same places for all.
@@ -39,7 +42,8 @@ export function Pushes({ answer }: { answer: Schema<'WhyHere'> }) {
         bars={bars}
         series={SIDES}
         range={[low < 0 ? low - room : 0, high + room]}
-        labelWidth={90}
+        format={differenceFormat({ task: dataset.task ?? 'classification' })}
+        labelWidth={110}
         name="why-here"
         description={`Attributes behind the ${answer.kind}`}
       />
