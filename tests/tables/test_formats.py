@@ -166,3 +166,9 @@ def test_arff_follows_its_declarations():
     assert rows_of(read(head + b"1.5,1\n?,0\n{1 1}\n")) == [[1.5, "1"], [None, "0"], [0, "1"]]
     with pytest.raises(InputError, match="line 6"):
         read(head + b"1,1\n5%,0,0\n")
+
+
+def test_a_no_break_space_makes_no_second_value(tmp_path):
+    path = tmp_path / "cities.csv"
+    path.write_text("city,age\nNew York,30\nNew\N{NO-BREAK SPACE}York,40\nKöln,50\n")
+    assert list(read_table(path)["city"]) == ["New York", "New York", "Köln"]

@@ -22,7 +22,7 @@ from whywhere.tables.numbers import (
     matches,
     plain_numbers,
 )
-from whywhere.tables.scanning import sample, share, trimmed, without
+from whywhere.tables.scanning import sample, share, trimmed, with_plain_spaces, without
 
 _AFFIX = r"(?:\W|[A-Z]{1,2}\$|EUR|USD|GBP|CHF)*"
 _NUMBER_LIKE = rf"{_AFFIX}\d(?:[\d.,'’\s]*\d)?(?:\.?[eE][-+]?\d+)?{_AFFIX}$|-?(?i:inf(inity)?)$"
@@ -67,11 +67,10 @@ class TextColumn:
 
     def convert(self, cells: pa.ChunkedArray) -> pd.Series:
         cells = trimmed(cells)
-        if self.kind == "category":
-            return to_series(cells).astype("category")
         if self.kind in (None, "number", "date") and (converted := self._parse(cells)) is not None:
             return converted
-        return to_series(cells)
+        text = to_series(with_plain_spaces(cells))
+        return text.astype("category") if self.kind == "category" else text
 
     def _parse(self, cells: pa.ChunkedArray) -> pd.Series | None:
         if cells.null_count == len(cells):

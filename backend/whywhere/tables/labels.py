@@ -44,7 +44,7 @@ def label_key(value: Any) -> str:
     >>> {label_key(value) for value in (1, 1.0, "1.0", True, " TRUE")}
     {'1'}
     """
-    text = value_label(value).strip().casefold()
+    text = value_label(value).strip().replace("\N{NO-BREAK SPACE}", " ").casefold()
     if _NUMBER.fullmatch(text):
         # Decimal keeps long codes apart that a float would merge.
         digits = f"{Decimal(text):f}" if Decimal(text) else "0"

@@ -34,6 +34,13 @@ def trimmed(cells: Cells) -> Cells:
     return without(cells, pc.equal(cells, ""))
 
 
+def with_plain_spaces(cells: Cells) -> Cells:
+    """A no-break space, as pasted from a web page, would make a second value that looks alike."""
+    if all(text[ends[0] : ends[-1]].max(initial=0) < 128 for text, ends in _buffers(cells)):
+        return cells
+    return pc.replace_substring(cells, "\N{NO-BREAK SPACE}", " ")
+
+
 def without(cells: Cells, unwanted: Cells) -> Cells:
     return pc.if_else(unwanted, None, cells) if pc.any(unwanted).as_py() else cells
 
