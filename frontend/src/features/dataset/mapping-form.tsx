@@ -51,33 +51,43 @@ export function MappingForm({ uploadId, onStart, onDone, onReplace }: Props) {
     <Stack>
       {error && <Problem title="The model cannot be loaded" error={error} />}
       {proposal.data && <MappingCheck proposed={proposal.data} mapping={mapping} />}
-      {guessed && (
-        <Checkbox
-          label="I have checked the guessed mapping, and it is right"
-          checked={confirmed}
-          onChange={({ target }) => setConfirmed(target.checked)}
-        />
-      )}
-      <JobProgress state={job} label="Adding the model" />
-      <Group justify="flex-end" gap="xs">
-        <Button variant="default" disabled={job.running} onClick={onReplace}>
-          Choose another file
-        </Button>
-        {unconfined && (
-          <Button color="red" onClick={() => setTrust(true)}>
-            I trust this file: run its code
-          </Button>
+      {/* A long mapping scrolls, and the way on stays in sight. */}
+      <Stack
+        pos="sticky"
+        bottom={0}
+        bg="var(--mantine-color-body)"
+        py="sm"
+        mb="-md"
+        style={{ zIndex: 1 }}
+      >
+        {guessed && (
+          <Checkbox
+            label="I have checked the guessed mapping, and it is right"
+            checked={confirmed}
+            onChange={({ target }) => setConfirmed(target.checked)}
+          />
         )}
-        {proposal.data && (
-          <Button
-            disabled={!attachment || (guessed && !confirmed)}
-            loading={job.running || Boolean(job.result)}
-            onClick={() => attachment && job.start(attachment)}
-          >
-            Add the model
+        <JobProgress state={job} label="Adding the model" />
+        <Group justify="flex-end" gap="xs">
+          <Button variant="default" disabled={job.running} onClick={onReplace}>
+            Choose another file
           </Button>
-        )}
-      </Group>
+          {unconfined && (
+            <Button color="red" onClick={() => setTrust(true)}>
+              I trust this file: run its code
+            </Button>
+          )}
+          {proposal.data && (
+            <Button
+              disabled={!attachment || (guessed && !confirmed)}
+              loading={job.running || Boolean(job.result)}
+              onClick={() => attachment && job.start(attachment)}
+            >
+              Add the model
+            </Button>
+          )}
+        </Group>
+      </Stack>
     </Stack>
   );
 }

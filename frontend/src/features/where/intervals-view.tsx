@@ -25,7 +25,7 @@ export function IntervalsView() {
       <Panel
         title="Intervals"
         help={HELP}
-        description={`The ${measure.title} in each interval. Orange is above ${measure.compares ? 'zero' : 'overall'}, blue is below, and grey could be chance.`}
+        description={`The ${measure.title} in each interval. Orange is above ${measure.compares ? 'zero' : 'overall'}, blue is below, and grey could be chance or is too small to be tested.`}
         actions={<CutsChoice cutBy={search.options.cut_by ?? null} metric={measure.name} />}
       >
         <Stack gap="lg">
