@@ -8,20 +8,29 @@ NODE_MODULES := frontend/node_modules/.package-lock.json
 LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--all-extras --no-header --no-annotate --group build
 
-.PHONY: run test lint api bench lock
+.PHONY: run test lint lint-python lint-ui compiled api bench lock
 
 run: .venv/run $(UI)
 	$(BIN)/whywhere serve $(ARGS)
 
-test: lint $(UI)
+test: lint compiled $(UI)
 	cd frontend && $(BIN)/npm test
-	$(BIN)/pytest -n 2 --dist loadscope
+	$(BIN)/pytest -n 2 --dist loadscope --no-loadscope-reorder
 
-lint: .venv/dev $(NODE_MODULES)
+# Otherwise each of the many processes that the tests start would compile for itself.
+compiled: .venv/dev
+	$(BIN)/python -m compileall -q backend
+	$(BIN)/python -c 'from whywhere.where.warmup import warm_up; warm_up()'
+
+lint: lint-python lint-ui
+
+lint-python: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-ui: $(NODE_MODULES)
 	cd frontend && $(BIN)/npm run lint
 
 # Regenerates the UI's types after a change to the REST API.

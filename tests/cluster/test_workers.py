@@ -17,7 +17,7 @@ from click.testing import CliRunner
 from distributed import Client
 from tests.cluster.machines import HOST, MEMORY_LIMIT, assert_same, write_parts
 from tests.models import hostile
-from tests.servers import Server
+from tests.servers import Server, until
 
 import whywhere as ww
 from whywhere.cli import main
@@ -99,7 +99,8 @@ def test_an_uploaded_model_stays_confined_on_the_workers(cluster, files, loans, 
         explainer = ww.Explainer(model, loans.head(100))
         assert explainer.summarize(loans.head(2), scheduler=cluster.client).counts == {"no": 2}
     assert not escaped.exists()
-    assert not any(psutil.Process(pid).children() for pid in cluster.alive())
+    # A killed host is listed until its parent has reaped it.
+    until(lambda: not any(psutil.Process(pid).children() for pid in cluster.alive()))
     pickle.loads(path.read_bytes())
     assert escaped.exists()
 

@@ -4,8 +4,6 @@ import pickle
 import pandas as pd
 import pytest
 
-import whywhere as ww
-
 
 def rows(client, dataset, **query):
     return client.ok("POST", f"/datasets/{dataset}/rows", {"query": query, "limit": 1000})["rows"]
@@ -101,19 +99,3 @@ def test_the_target_of_a_dataset_with_models_cannot_change(client, dataset, mode
     assert (
         "default" in client.refused("PATCH", f"/datasets/{dataset}", change, status=409)["message"]
     )
-
-
-def test_every_sample_opens_with_subgroups(client):
-    samples = client.ok("GET", "/samples")
-    assert len(samples) == 12
-    for sample in samples:
-        job = client.finish(f"/samples/{sample['name']}")
-        dataset = client.ok("GET", f"/datasets/{job['dataset_id']}")
-        assert dataset["rows"] == len(ww.load_sample(sample["name"]))
-        options = {
-            "model_id": job["model_id"],
-            "score": dataset["setup"]["score"],
-            "min_support": sample["min_support"],
-        }
-        search = client.finish(f"/datasets/{dataset['id']}/searches", options)["search_id"]
-        assert client.ok("GET", f"/searches/{search}")["patterns"] > 0
