@@ -77,7 +77,10 @@ DECORATED = {
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("spelling", SPELLINGS)
-def test_other_spellings_read_as_the_clean_file(spelling):
+@pytest.mark.parametrize("as_if_large", [False, True])
+def test_other_spellings_read_as_the_clean_file(spelling, as_if_large, monkeypatch):
+    if as_if_large:
+        monkeypatch.setattr("whywhere.tables.containers._CHUNK_BYTES", 16)
     pd.testing.assert_frame_equal(read(SPELLINGS[spelling]), EXPECTED)
 
 

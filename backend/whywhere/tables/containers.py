@@ -4,13 +4,19 @@ import bz2
 import gzip
 import io
 import lzma
+import mmap
 import re
 import zipfile
 import zlib
+from codecs import BOM_UTF8
+from contextlib import suppress
 from typing import IO, Any, Literal
+
+import pyarrow as pa
 
 from whywhere.errors import InputError
 from whywhere.tables.limits import Limits
+from whywhere.tables.scanning import Text, as_one_cell
 
 Container = Literal["parquet", "xlsx", "xls", "text"]
 
@@ -55,22 +61,35 @@ def container_of(file: IO[bytes]) -> Container:
     return "text"
 
 
-def read_text(file: IO[bytes], limits: Limits, *, at_most: int | None) -> tuple[bytes, bool]:
+def read_text(file: IO[bytes], limits: Limits, *, at_most: int | None) -> tuple[Text, bool]:
     """Return a file's text as UTF-8, and whether it was cut after about ``at_most`` bytes."""
     packed = file.seek(0, io.SEEK_END)
     stream = _unpacked(file)
-    # A plain file is read at once, which spares a copy. Anything packed is watched as it grows.
-    size = packed if stream is file and at_most is None else _CHUNK_BYTES
+    if stream is file and at_most is None and packed > _CHUNK_BYTES:
+        limits.check_unpacked(packed, packed=packed)
+        return _as_utf8(_read_at_once(file, packed)), False
     chunks: list[bytes] = []
     total, is_cut = 0, False
-    while not is_cut and (chunk := stream.read(size)):
+    while not is_cut and (chunk := stream.read(_CHUNK_BYTES)):
         if not chunks:
             _refuse_other_formats(chunk[:256])
         is_cut = at_most is not None and total >= at_most
         chunks.append(chunk[: _safe_cut(chunk)] if is_cut else chunk)
-        total, size = total + len(chunk), _CHUNK_BYTES
+        total += len(chunk)
         limits.check_unpacked(total, packed=packed)
     return _as_utf8(b"".join(chunks)), is_cut
+
+
+def _read_at_once(file: Any, size: int) -> Text:
+    """Read into huge pages: as `bytes`, page faults would take a quarter of the whole import."""
+    _refuse_other_formats(file.read(256))
+    text = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+    with suppress(AttributeError, OSError):  # Only Linux has them.
+        text.madvise(mmap.MADV_HUGEPAGE)
+    file.seek(0)
+    if file.readinto(text) < size:
+        raise EOFError("it shrank while it was read")
+    return text
 
 
 def _safe_cut(chunk: bytes) -> int:
@@ -113,11 +132,14 @@ def _refuse_other_formats(start: bytes) -> None:
             raise not_a_table(f"it looks like {description}")
 
 
-def _as_utf8(content: bytes) -> bytes:
-    if content.isascii() and b"\0" not in content:  # Nothing to decode, and no copy to make.
-        return content
+def _as_utf8(text: Text) -> Text:
+    if text.find(b"\0") < 0 and text[:3] != BOM_UTF8:
+        with suppress(pa.ArrowInvalid):
+            as_one_cell(text).cast(pa.large_string())
+            return text  # Nothing to decode, and no copy to make.
     from charset_normalizer import from_bytes
 
+    content = text[:]
     encodings = ["utf_8", "utf_16", "cp1252"]
     # Tables are not prose, so no amount of punctuation may rule an encoding out.
     matches = from_bytes(content, cp_isolation=encodings, threshold=100, preemptive_behaviour=False)
@@ -128,4 +150,4 @@ def _as_utf8(content: bytes) -> bytes:
         raise not_a_table("it is not text in UTF-8, UTF-16 or Windows-1252")
     if b"\0" in content:  # Fixed-width exports pad their text with it.
         content = content.replace(b"\0", b"")
-    return content.removeprefix(b"\xef\xbb\xbf")
+    return content.removeprefix(BOM_UTF8)

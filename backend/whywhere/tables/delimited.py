@@ -16,6 +16,7 @@ from whywhere.tables.layout import HEAD_ROWS, Grid, Header, Row, find_header
 from whywhere.tables.limits import Limits
 from whywhere.tables.options import ImportOptions
 from whywhere.tables.quoting import Positions, checked_quotes, lines, pieces, whole_rows
+from whywhere.tables.scanning import Text
 
 # On a tie the comma loses, since it is the one that also occurs inside cells.
 _SEPARATORS = "\t;|,"
@@ -25,7 +26,7 @@ _SEPARATOR_LINE = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNOREC
 
 
 def split_text(
-    text: bytes, options: ImportOptions, limits: Limits, notes: list[str], *, is_cut: bool
+    text: Text, options: ImportOptions, limits: Limits, notes: list[str], *, is_cut: bool
 ) -> tuple[Grid, str, int]:
     """Return the cells of UTF-8 text, with the separator and the header row that were used."""
     csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
@@ -51,7 +52,7 @@ def split_text(
     return Grid(cells.rename_columns(names), locate), separator, header.row
 
 
-def _rows(text: bytes, separator: str, *, first_row: int = 1) -> Iterator[Row]:
+def _rows(text: Text, separator: str, *, first_row: int = 1) -> Iterator[Row]:
     """Yield the rows that are not empty, each with the number of the line where it starts."""
     reader = csv.reader(islice(lines(text), first_row - 1, None), delimiter=separator)
     number = first_row
@@ -61,7 +62,7 @@ def _rows(text: bytes, separator: str, *, first_row: int = 1) -> Iterator[Row]:
         number = first_row + reader.line_num
 
 
-def _head(text: bytes, separator: str, limits: Limits, *, first_row: int) -> list[Row]:
+def _head(text: Text, separator: str, limits: Limits, *, first_row: int) -> list[Row]:
     head = list(islice(_rows(text[:_MAX_ROW_BYTES], separator, first_row=first_row), HEAD_ROWS))
     limits.check(columns=max((len(cells) for _, cells in head), default=0))
     if not head and first_row > 1:
@@ -69,7 +70,7 @@ def _head(text: bytes, separator: str, limits: Limits, *, first_row: int) -> lis
     return head
 
 
-def _find_separator(text: bytes) -> str:
+def _find_separator(text: Text) -> str:
     """Choose the separator that splits the most rows into the same number of fields."""
 
     start = text[:_HEAD_BYTES]
@@ -102,7 +103,7 @@ def _names(header: Header, body: list[Row], separator: str) -> list[str]:
 
 
 def _read_cells(
-    text: bytes,
+    text: Text,
     quotes: Positions | None,
     separator: str,
     width: int,
@@ -144,7 +145,7 @@ def _read_cells(
             ),
         )
 
-    start = sum(len(line.encode()) for line in islice(lines(text), first_row - 1))
+    start = sum(len(line.encode()) for line in islice(lines(text[:_MAX_ROW_BYTES]), first_row - 1))
     parts = []
     rows = 0
     pool = ThreadPoolExecutor(pa.cpu_count())
@@ -167,7 +168,7 @@ def _read_cells(
     return pa.concat_tables(parts)
 
 
-def _footer(text: bytes, separator: str) -> set[str]:
+def _footer(text: Text, separator: str) -> set[str]:
     """Return the closing lines that are a phrase, not a row, such as "(100 rows affected)"."""
     footer = set()
     for line in reversed(text[-2000:].decode(errors="ignore").splitlines()):

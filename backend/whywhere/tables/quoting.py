@@ -16,18 +16,19 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from whywhere.errors import InputError
+from whywhere.tables.scanning import Text, as_one_cell
 
 Positions = NDArray[np.intp]
 
 _PIECE_BYTES = 2**21
 
 
-def lines(text: bytes) -> io.TextIOWrapper:
+def lines(text: Text) -> io.TextIOWrapper:
     # The first bytes of a text may end inside a character.
     return io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", errors="ignore", newline="")
 
 
-def checked_quotes(text: bytes, separator: str) -> tuple[bytes, Positions | None]:
+def checked_quotes(text: Text, separator: str) -> tuple[Text, Positions | None]:
     """Return the text to parse and its quotes, or None for them if some stand inside a field."""
     quotes = _quote_positions(text)
     if _are_paired(text, quotes, separator):
@@ -50,7 +51,7 @@ def checked_quotes(text: bytes, separator: str) -> tuple[bytes, Positions | None
     )
 
 
-def whole_rows(start: bytes, separator: str) -> bytes:
+def whole_rows(start: Text, separator: str) -> bytes:
     """Return the start of a text without its last row, which is probably incomplete."""
     taken = list(lines(start))
     reader = csv.reader(taken, delimiter=separator, skipinitialspace=True)
@@ -58,7 +59,7 @@ def whole_rows(start: bytes, separator: str) -> bytes:
     return "".join(taken[: row_ends[-2]]).encode()
 
 
-def pieces(text: bytes, start: int, quotes: Positions | None) -> Iterator[pa.Buffer]:
+def pieces(text: Text, start: int, quotes: Positions | None) -> Iterator[pa.Buffer]:
     """Yield the text from ``start`` on in runs of whole rows, without copying it."""
     while start < len(text):
         end = 0
@@ -71,9 +72,9 @@ def pieces(text: bytes, start: int, quotes: Positions | None) -> Iterator[pa.Buf
         start = end
 
 
-def _quote_positions(text: bytes) -> Positions:
+def _quote_positions(text: Text) -> Positions:
     characters = np.frombuffer(text, np.uint8)
-    starts = range(0, len(text), _PIECE_BYTES) if b'"' in text else []
+    starts = range(0, len(text), _PIECE_BYTES) if text.find(b'"') >= 0 else []
 
     def find(start: int) -> Positions:
         return np.flatnonzero(characters[start : start + _PIECE_BYTES] == ord('"')) + start
@@ -82,7 +83,7 @@ def _quote_positions(text: bytes) -> Positions:
         return np.concatenate([np.empty(0, np.intp), *pool.map(find, starts)])
 
 
-def _are_paired(text: bytes, quotes: Positions, separator: str) -> bool:
+def _are_paired(text: Text, quotes: Positions, separator: str) -> bool:
     """Tell whether the quotes in turn open and close a field. A doubled one does both."""
     characters = np.frombuffer(text, np.uint8)
     is_edge = np.zeros(256, dtype=bool)
@@ -92,8 +93,6 @@ def _are_paired(text: bytes, quotes: Positions, separator: str) -> bool:
     return len(quotes) % 2 == 0 and all(is_edge.take(neighbours).all() for neighbours in outside)
 
 
-def _matches(text: bytes, pattern: str) -> bool:
+def _matches(text: Text, pattern: str) -> bool:
     """Search with Arrow's engine, which takes one pass and no copy whatever the pattern."""
-    offsets = pa.array([0, len(text)], pa.int64()).buffers()[1]
-    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(text)])
-    return bool(pc.match_substring_regex(whole, pattern)[0].as_py())
+    return bool(pc.match_substring_regex(as_one_cell(text), pattern)[0].as_py())

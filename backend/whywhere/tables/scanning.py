@@ -1,5 +1,6 @@
 """Quick looks at a column of text, which spare most columns a full pass of string functions."""
 
+import mmap
 import re
 from collections.abc import Iterator
 from typing import TypeAlias
@@ -10,8 +11,15 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Cells: TypeAlias = pa.Array | pa.ChunkedArray
+Text: TypeAlias = bytes | mmap.mmap
 
 _SAMPLE = 200
+
+
+def as_one_cell(text: Text) -> pa.Array:
+    """Lend a whole file to Arrow's functions, without a copy."""
+    offsets = pa.array([0, len(text)], pa.int64()).buffers()[1]
+    return pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(text)])
 
 
 def sample(cells: Cells) -> list[str]:

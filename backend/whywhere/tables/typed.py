@@ -17,6 +17,7 @@ from whywhere.tables.export import plain
 from whywhere.tables.layout import Grid
 from whywhere.tables.limits import Limits
 from whywhere.tables.numbers import fits_a_float
+from whywhere.tables.scanning import Text
 
 _ARFF_START = re.compile(rb"(\s++|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
 _ARFF_ATTRIBUTE = re.compile(
@@ -46,11 +47,11 @@ def read_parquet(file: IO[bytes], limits: Limits, max_rows: int | None) -> pa.Ta
     return table.select([i for i, name in enumerate(schema.names) if not unnamed_index.match(name)])
 
 
-def is_arff(text: bytes) -> bool:
+def is_arff(text: Text) -> bool:
     return _ARFF_START.match(text) is not None
 
 
-def read_arff(text: bytes, limits: Limits) -> tuple[pa.Table, dict[int, str]]:
+def read_arff(text: Text, limits: Limits) -> tuple[pa.Table, dict[int, str]]:
     """Return the cells as text, and the kind of each column that is declared a number or date."""
     import arff
 
