@@ -40,7 +40,7 @@ class Layout:
 
     def select(self, codes: NDArray[Any], wanted: NDArray[Any]) -> Words:
         """Return one bitset for each wanted code of a column."""
-        arranged = codes.take(self.order)
+        arranged = codes.take(self.order, mode="wrap")
         bits = np.empty((len(wanted), len(self.used)), np.uint64)
         wanted, step = wanted.astype(codes.dtype)[:, None], 1 + FLAGS_AT_ONCE // (1 + len(arranged))
         for lines in (slice(start, start + step) for start in range(0, len(wanted), step)):

@@ -1,4 +1,4 @@
-"""All frequent patterns: one search for each first item, spread over threads and joined."""
+"""All frequent patterns: searches under a few first items each, spread over threads and joined."""
 
 import math
 import threading
@@ -22,12 +22,14 @@ from whywhere.patterns.search import (
     new_scratch,
     search,
 )
-from whywhere.patterns.threads import in_threads
+from whywhere.patterns.threads import in_threads, thread_count
 from whywhere.patterns.tree import PatternTree, Tallies
 
-FIRST_ROOM = 1 << 15
+FIRST_ROOM = 1 << 17
 # With fewer items, starting a thread takes longer than the search.
 WORTH_THREADS = 24
+# Enough to even out the threads' loads. Each one more costs a wait for the GIL.
+TASKS_PER_THREAD = 6
 
 
 class TooManyPatternsError(Exception):
@@ -70,8 +72,10 @@ def mine(
         _grow, compiled(search) if large else search, problem, singles, threading.local()
     )
     roots = range(items if problem.max_length > 1 else 0)
+    step = max(1, items // (TASKS_PER_THREAD * thread_count()))
     branches = in_threads(
-        [partial(grow, root) for root in roots], worthwhile=large and items >= WORTH_THREADS
+        [partial(grow, roots[at : at + step]) for at in roots[::step]],
+        worthwhile=large and items >= WORTH_THREADS,
     )
     # Threads that end together may each have missed the other's last patterns.
     if items + problem.found.sum() > limit:
@@ -80,21 +84,21 @@ def mine(
 
 
 def _grow(
-    run: Callable[[int, Problem, Scratch], int],
+    run: Callable[[int, int, Problem, Scratch], int],
     problem: Problem,
     singles: Tallies,
     own: threading.local,
-    root: int,
+    roots: range,
 ) -> list[NDArray[Any]]:
-    """Return the parents, items, lengths, counts and moments of the patterns under `root`."""
+    """Return the parents, items, lengths, counts and moments of the patterns under `roots`."""
     items = len(problem.attribute)
     room = FIRST_ROOM + 2 * items
     while True:
         if not hasattr(own, "scratch") or len(own.scratch.item) < room:
             own.scratch = new_scratch(problem, room)
         scratch = own.scratch
-        scratch.counts[root] = singles.counts[:, 1 + root]
-        end = run(root, problem, scratch)
+        scratch.counts[:items] = singles.counts[:, 1:].T
+        end = run(roots.start, roots.stop, problem, scratch)
         if end == TOO_MANY:
             raise TooManyPatternsError
         if end != OUT_OF_ROOM:
@@ -113,11 +117,10 @@ def _grow(
 def _join(singles: Tallies, branches: list[list[NDArray[Any]]]) -> tuple[PatternTree, Tallies]:
     items = singles.counts.shape[1] - 1
     start = 1 + items
-    for root, (parents, *_) in enumerate(branches):
-        # The root's own children come first.
-        direct = np.count_nonzero(parents[:items] == root)
-        parents[:direct] = 1 + root
-        parents[direct:] += start - items
+    for parents, *_ in branches:
+        of_singles = np.flatnonzero(parents < items)
+        parents += start - items
+        parents[of_singles] -= start - items - 1
         start += len(parents)
     top: list[NDArray[Any]] = [
         np.zeros(1 + items, np.int32),

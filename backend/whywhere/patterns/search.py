@@ -1,4 +1,4 @@
-"""The depth-first search for the frequent patterns that start with one item (Zaki's Eclat).
+"""The depth-first search for the frequent patterns that start with given items (Zaki's Eclat).
 
 A node is extended by the items of its later siblings. Each depth has a frame: the items' bitsets
 as last projected, and a mask of the rows that the pattern so far covers.
@@ -27,7 +27,7 @@ NEXT, END, BITS_START, VALUES_START = range(4)
 
 
 class Problem(NamedTuple):
-    """What all threads share. ``found[i]`` counts the patterns found under item ``i`` so far."""
+    """What all threads share. ``found[i]`` counts what the search from item ``i`` has found."""
 
     bits: Words
     bounds: NDArray[np.int64]
@@ -78,15 +78,15 @@ def new_scratch(problem: Problem, nodes: int) -> Scratch:
 
 
 @kernel
-def search(root: int, problem: Problem, scratch: Scratch) -> int:
-    """Find the patterns whose first item is `root`. Return where they end, or why it stopped."""
+def search(root: int, stop: int, problem: Problem, scratch: Scratch) -> int:
+    """Search under the items ``root:stop``. Return where the patterns end, or why it stopped."""
     frames, items = scratch.frames, len(problem.attribute)
     depth, size, next_report = 1, items, items
     enter(root, items, problem, scratch)
     while depth > 0:
         node = frames[NEXT, depth]
         # The last sibling has nothing to be extended with.
-        if node >= frames[END, depth] - 1 or (depth == 1 and node > root):
+        if node >= frames[END, depth] - 1 or (depth == 1 and node >= stop):
             depth -= 1
             continue
         frames[NEXT, depth] += 1
