@@ -1,8 +1,9 @@
 """Plain threads for work that releases the GIL."""
 
 import os
-import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -15,6 +16,12 @@ def thread_count() -> int:
     """Follow NUMBA_NUM_THREADS, which defaults to the cores that this process may use."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(int(os.environ.get("NUMBA_NUM_THREADS") or cores or 1), MAX_THREADS)
+
+
+@cache
+def _pool(_process: int) -> ThreadPoolExecutor:
+    """Threads are kept, since starting one takes as long as a small task. A fork gets its own."""
+    return ThreadPoolExecutor(MAX_THREADS - 1)
 
 
 def in_threads(tasks: Sequence[Callable[[], Result]], *, worthwhile: bool = True) -> list[Result]:
@@ -34,15 +41,13 @@ def in_threads(tasks: Sequence[Callable[[], Result]], *, worthwhile: bool = True
                 failures[index] = error
             index = next(waiting, None)
 
-    helpers = [
-        threading.Thread(target=work, args=(next(waiting, None),), daemon=True)
-        for _ in range(min(thread_count(), len(tasks)) - 1 if worthwhile else 0)
-    ]
-    for helper in helpers:
-        helper.start()
+    extra = min(thread_count(), len(tasks)) - 1 if worthwhile else 0
+    helpers = [_pool(os.getpid()).submit(lambda: work(next(waiting, None))) for _ in range(extra)]
     work(0 if tasks else None)
     for helper in helpers:
-        helper.join()
+        # One that has not started may be queued behind another caller's work.
+        if not helper.cancel():
+            helper.result()
     if failures:
         try:
             raise failures[min(failures)]
