@@ -21,8 +21,11 @@ from whywhere.why.hybrids import CELLS_PER_CALL, Hybrids, answer, values_of
 
 T = TypeVar("T")
 
-# While one team of searches runs, the model answers the others.
-_TEAMS, _LARGEST_TEAM = 4, 16
+# While one team of searches runs, the model answers the other.
+_TEAMS, _LARGEST_TEAM = 2, 32
+_CELLS_PER_TEAM = 3 * CELLS_PER_CALL
+# So many attributes decide the order of a call's rows, those with the fewest values first.
+_SORTED_BY = 12
 
 
 class _Search(Generic[T]):
@@ -69,7 +72,7 @@ def in_lockstep(
     """Yield each row's result, or raise its error, in order. The model must be `rowwise`."""
     # A row's largest call omits each attribute in turn, and memory must hold a team's together.
     largest_call = EXACT_COMBINATIONS * len(background.model.features) ** 2
-    size = min(_LARGEST_TEAM, 1 + CELLS_PER_CALL // largest_call)
+    size = min(_LARGEST_TEAM, 1 + _CELLS_PER_TEAM // largest_call)
     rows = iter(rows)
     started: deque[_Search[T]] = deque()
     with ThreadPoolExecutor(_TEAMS - 1) as callers:
@@ -102,12 +105,14 @@ def _answered(background: Background, team: list[_Search[T]]) -> list[_Search[T]
     alone = team
     if len(together) > 1:
         try:
-            outputs = answer(background.model, _merged(together))
+            values, order = _merged(together)
+            outputs = answer(background.model, values)
         except ModelStoppedError:
             raise
         except ModelError:
             pass
         else:
+            outputs = outputs.take(_inverse(order), axis=0)
             ends = np.cumsum([len(search.codes) for search in together])
             for search, part in zip(together, np.split(outputs, ends[:-1]), strict=True):
                 search.reply = part
@@ -122,10 +127,14 @@ def _answered(background: Background, team: list[_Search[T]]) -> list[_Search[T]
     return team
 
 
-def _merged(searches: Sequence[_Search[T]]) -> list[Any]:
-    """Return each attribute's values in the hybrids of all these searches."""
+def _merged(searches: Sequence[_Search[T]]) -> tuple[list[Any], Ints]:
+    """Return each attribute's values in all these searches' hybrids, and which hybrid each is."""
     columns = np.concatenate([search.codes.T for search in searches], axis=1)
-    sizes = [len(search.codes) for search in searches]
+    # Similar rows share their paths through the trees, so they are put side by side.
+    leading = np.argsort(columns.max(axis=1), kind="stable")[:_SORTED_BY]
+    order = np.lexsort(columns[leading[::-1]].astype(np.int16))
+    columns = columns.take(order, axis=1)
+    owners = np.arange(len(searches)).repeat([len(search.codes) for search in searches])[order]
     merged = []
     for codes, *cells in zip(columns, *(search.cells for search in searches), strict=True):
         unseen = [cell for cell in cells if cell.unseen]
@@ -133,9 +142,9 @@ def _merged(searches: Sequence[_Search[T]]) -> list[Any]:
         if len(unseen) > 1:
             # The same code stands for each row's own value.
             own = np.array([(cell if cell.unseen else unseen[0]).value for cell in cells])
-            np.copyto(values, own.repeat(sizes), where=codes == unseen[0].code)
+            np.copyto(values, own[owners], where=codes == unseen[0].code)
         merged.append(values)
-    return merged
+    return merged, order
 
 
 def _keeps_dtype(cell: Cell) -> bool:
@@ -145,3 +154,9 @@ def _keeps_dtype(cell: Cell) -> bool:
     if cell.unseen:
         return numbers and cell.values.dtype == dtype
     return cell.code != MISSING_CODE or dtype.kind not in "iub"
+
+
+def _inverse(order: Ints) -> Ints:
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    return places
