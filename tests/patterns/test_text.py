@@ -14,7 +14,7 @@ TRICKY = [
 
 def decoded(column):
     codes, values = factorize_quickly(column)
-    assert values.is_unique
+    assert len(set(values)) == len(values)
     assert set(codes[codes >= 0]) == set(range(len(values)))
     return [None if code < 0 else values[code] for code in codes]
 

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from whywhere.errors import InputError, LimitError
-from whywhere.tables.kinds import factorize, holds_numbers, require_column
+from whywhere.tables.kinds import Values, factorize, holds_numbers, require_column
 from whywhere.tables.labels import MISSING, is_missing, value_label
 
 FEW_VALUES = 10
@@ -158,10 +158,12 @@ def code_numbers(name: str, numbers: NDArray[Any], cuts: list[float]) -> CodedCo
 
 
 def code_values(
-    name: str, codes: NDArray[Any], values: pd.Index, period: str | None = None
+    name: str, codes: NDArray[Any], values: Values, period: str | None = None
 ) -> CodedColumn:
     """Code a column that `factorize` has already been through."""
-    if values.inferred_type in ("datetime64", "date"):
+    if isinstance(values, list):
+        texts = list(values)
+    elif values.inferred_type in ("datetime64", "date"):
         dates = pd.DatetimeIndex(values).tz_localize(None)
         fitting = (p for p in "DMQ" if dates.to_period(p).nunique() <= MAX_PERIODS)
         period = period or next(fitting, "Y")

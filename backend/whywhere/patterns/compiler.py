@@ -16,7 +16,7 @@ from whywhere.patterns.bitsets import count_common, load_word, popcount
 Kernel = Callable[..., Any]
 
 _LANES = 8
-_WORD, _INDEX = ir.IntType(64), ir.IntType(32)
+_WORD = ir.IntType(64)
 _VECTOR = ir.VectorType(_WORD, _LANES)
 # Kernels allocate nothing, so they need no reference counting. Inlining spares copying the
 # many fields of their array arguments at each call.
@@ -70,30 +70,34 @@ def _typed_count_common(
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         own, other, start, first, end = arguments
 
-        def call(name: str, returns: Any, *values: Any) -> Any:
-            kind = ir.FunctionType(returns, [value.type for value in values])
-            return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+        def call(name: str, returns: Any, value: Any) -> Any:
+            kind = ir.FunctionType(returns, [value.type])
+            return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [value])
 
-        def count(word: Any, load: Callable[[Any], Any]) -> Any:
+        def common(word: Any, kind: Any) -> Any:
             places = (mask, own, word), (bits, other, builder.add(start, word))
             addresses = (_address(context, builder, *place) for place in places)
-            vectors = (load(builder.bitcast(one, _VECTOR.as_pointer())) for one in addresses)
-            return call("llvm.ctpop.v8i64", _VECTOR, builder.and_(*vectors))
+            pointers = (builder.bitcast(one, kind.as_pointer()) for one in addresses)
+            return builder.and_(*(builder.load(pointer, align=8) for pointer in pointers))
+
+        def add(total: Any, counts: Any) -> None:
+            builder.store(builder.add(builder.load(total), counts), total)
 
         rest = builder.and_(builder.sub(end, first), _WORD(_LANES - 1))
-        last = builder.sub(end, rest)
-        wanted = builder.trunc(builder.sub(builder.shl(_WORD(1), rest), _WORD(1)), ir.IntType(8))
-        lanes = builder.bitcast(wanted, ir.VectorType(ir.IntType(1), _LANES))
-
-        def load_rest(address: Any) -> Any:
-            name = "llvm.masked.load.v8i64.p0"
-            return call(name, _VECTOR, address, _INDEX(8), lanes, _VECTOR(None))
-
-        totals = cgutils.alloca_once_value(builder, count(last, load_rest))
-        with cgutils.for_range_slice(builder, first, last, _WORD(_LANES)) as (word, _):
-            counts = count(word, lambda address: builder.load(address, align=8))
-            builder.store(builder.add(builder.load(totals), counts), totals)
-        return call("llvm.vector.reduce.add.v8i64", _WORD, builder.load(totals))
+        last, total = builder.sub(end, rest), cgutils.alloca_once_value(builder, _WORD(0))
+        # Most cells deep in a search are shorter than a vector, and skip the sum of its lanes.
+        with builder.if_then(builder.icmp_signed("<", first, last)):
+            lanes = cgutils.alloca_once_value(builder, _VECTOR(None))
+            with cgutils.for_range_slice(builder, first, last, _WORD(_LANES)) as (word, _):
+                add(lanes, call("llvm.ctpop.v8i64", _VECTOR, common(word, _VECTOR)))
+            add(total, call("llvm.vector.reduce.add.v8i64", _WORD, builder.load(lanes)))
+        # Written out, since LLVM would try to vectorise a loop.
+        for run in (4, 2, 1):
+            with builder.if_then(cgutils.is_not_null(builder, builder.and_(rest, _WORD(run)))):
+                word = builder.add(last, builder.and_(rest, _WORD(-2 * run)))
+                for step in range(run):
+                    add(total, builder.ctpop(common(builder.add(word, _WORD(step)), _WORD)))
+        return builder.load(total)
 
     return numba.int64(mask, bits, numba.int64, numba.int64, numba.int64), generate
 

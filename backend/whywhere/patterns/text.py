@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from whywhere.patterns.bitsets import load_word
 from whywhere.patterns.kernels import compiled, kernel, worth_compiling
-from whywhere.tables.kinds import Codes, factorize
+from whywhere.tables.kinds import Codes, Values, factorize
 
 MOST_VALUES = 126
 SLOT_BITS = 12
@@ -21,10 +21,9 @@ SLOT_BITS = 12
 MIX_HEAD, MIX_TAIL = uint64(0x9E3779B97F4A7C15), uint64(0xBF58476D1CE4E5B9)
 OWN_BYTES = np.array([256**size - 1 for size in range(9)], np.uint64)
 HEAD, TAIL, SIZE, START = range(4)
-_OBJECT = np.dtype(object)
 
 
-def factorize_quickly(column: pd.Series) -> tuple[Codes, pd.Index]:
+def factorize_quickly(column: pd.Series) -> tuple[Codes, Values]:
     """Return the same codes and values as `factorize`, which does all that is not such text."""
     if not isinstance(column.dtype, pd.StringDtype) or column.dtype.storage != "pyarrow":
         return factorize(column)
@@ -42,8 +41,7 @@ def factorize_quickly(column: pd.Series) -> tuple[Codes, pd.Index]:
     if count < 0:
         return factorize(column)
     spans = seen[:count, SIZE:].tolist()
-    values = [data[start : start + size].tobytes().decode() for size, start in spans]
-    return codes, pd.Index(np.array(values, object), dtype=_OBJECT, copy=False)
+    return codes, [data[start : start + size].tobytes().decode() for size, start in spans]
 
 
 def _read_only(buffer: Any) -> NDArray[np.uint8]:
@@ -76,7 +74,8 @@ def _encode(
         if len(present) and not present[(first_row + row) >> 3] >> ((first_row + row) & 7) & 1:
             codes[row] = -1
             continue
-        start, size = ends[row], ends[row + 1] - ends[row]
+        start = ends[uint64(row)]
+        size = ends[uint64(row + 1)] - start
         own = OWN_BYTES[uint64(min(size, 8))]
         head, tail = _word_at(data, start) & own, _word_at(data, start + max(size - 8, 0)) & own
         slot = ((head + uint64(size)) * MIX_HEAD + tail * MIX_TAIL) >> (64 - SLOT_BITS)
@@ -101,5 +100,5 @@ def _encode(
             seen[count, SIZE], seen[count, START] = size, start
             code = slots[slot] = np.int64(count)
             count += 1
-        codes[row] = code
+        codes[uint64(row)] = code
     return count

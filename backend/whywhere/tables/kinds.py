@@ -16,6 +16,8 @@ from whywhere.errors import InputError
 
 Kind = Literal["number", "category", "date", "identifier", "text", "constant"]
 Codes = NDArray[np.signedinteger[Any]]
+#: A column's different values. Text may stay a list, which is quicker to make than an index.
+Values = pd.Index | list[str]
 
 SAMPLED_VALUES = 200
 # Up to this many values are categories, even if no value repeats.
@@ -81,7 +83,7 @@ class Facts:
         self.column, self.rows = column, len(column)
 
     @cached_property
-    def values(self) -> pd.Index:
+    def values(self) -> Values:
         return factorize(self.column)[1]
 
     @cached_property
@@ -105,7 +107,7 @@ class Facts:
         return bool((np.diff(self.column.to_numpy()) == 1).all())
 
 
-def column_kind(column: pd.Series, values: pd.Index | None = None) -> Kind:
+def column_kind(column: pd.Series, values: Values | None = None) -> Kind:
     """Decide what a column holds. Pass ``values`` from `factorize` to save a pass over it."""
     facts = Facts(column)
     if values is not None:
@@ -120,6 +122,8 @@ def kind_of(facts: Facts) -> Kind:
     values = facts.values
     if len(values) == 0 or (len(values) == 1 and facts.present == facts.rows):
         return "constant"
+    if isinstance(values, list):
+        return _text_kind(facts)
     if isinstance(column.dtype, pd.CategoricalDtype):
         unique = facts.has_more_than(max(facts.rows - 1, _FEW_VALUES))
         return "identifier" if unique else "category"
