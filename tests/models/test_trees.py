@@ -131,6 +131,19 @@ def test_values_beside_each_threshold_and_missing_ones_go_the_same_way(compiled,
     assert outputs.tobytes() == model.predict(trials).tobytes()
 
 
+@pytest.mark.parametrize(("values", "shared"), [(4, True), (10**6, False)])
+def test_splits_go_the_same_way_whether_or_not_they_share_their_tests(values, shared):
+    random = np.random.default_rng(0)
+    numbers = random.integers(values, size=(1_531, 5)).astype(float)
+    rows = pd.DataFrame(np.where(random.random(numbers.shape) < 0.1, np.nan, numbers))
+    model = ensemble.RandomForestClassifier(20, random_state=0)
+    model.fit(rows[:1_000], random.integers(3, size=1_000))
+    quick = Estimator(model)._forest
+    route, outputs = quick._evaluate(rows)
+    assert (route[1], len(quick._packed._arrays[1]) > 0) == (True, shared)
+    assert outputs.tobytes() == model.predict_proba(rows).tobytes()
+
+
 def test_trees_without_a_split_and_rows_in_several_parts(monkeypatch):
     monkeypatch.setattr(forest, "_CELLS_AT_ONCE", 80)
     rows = table(0)[NUMBERS]

@@ -9,8 +9,10 @@ from typing import Any
 
 import numba
 import numpy as np
+import pandas as pd
 from llvmlite import ir
-from numba.extending import intrinsic
+from numba.core import cgutils
+from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
 from whywhere.models.signature import Floats
@@ -18,6 +20,8 @@ from whywhere.models.signature import Floats
 _LANES = 64
 # A child below 0 is the leaf ~child. `test` is 2 × the column, plus 1 if missing values go left.
 _NODE = np.dtype([("test", "u4"), ("threshold", "f4"), ("left", "i4"), ("right", "i4")])
+# About one split in so many is visited for 64 rows.
+_SPLITS_PER_VISIT = 30
 
 
 class PackedForest:
@@ -43,7 +47,7 @@ class PackedForest:
             splits, leaves = splits + len(packed), leaves + len(distinct)
         owners = np.arange(len(trees), dtype=np.uint32).repeat([*map(len, values)])
         self._arrays = (
-            np.concatenate(nodes),
+            *_with_shared_tests(np.concatenate(nodes)),
             np.array(roots, np.int32),
             owners,
             np.concatenate(values),
@@ -54,6 +58,21 @@ class PackedForest:
         sums = np.empty((columns.shape[1], self._arrays[-1].shape[1]))
         _add_leaves(np.require(columns, requirements=["C", "W"]), *self._arrays, sums)
         return sums
+
+
+def _with_shared_tests(nodes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Return the nodes and, if that saves work, one of them for each different test.
+
+    On categories and whole numbers a few tests serve all splits. Each is then made once for a
+    block of rows, and a node's `test` becomes its place among them.
+    """
+    places, distinct = pd.factorize(nodes.view(np.int64)[::2])
+    if len(distinct) * _SPLITS_PER_VISIT > len(nodes):
+        return nodes, nodes[:0]
+    shared = np.empty(len(distinct), _NODE)
+    shared[places] = nodes
+    nodes["test"] = places
+    return nodes, shared
 
 
 def _distinct_rows(values: Floats) -> tuple[NDArray[np.intp], Floats]:
@@ -83,10 +102,56 @@ def _typed_at_most(_context: Any, block: Any, column: Any, limit: Any) -> Any:
     return numba.int64(block, numba.int64, numba.float32), generate
 
 
+def _typed_lowest_bit(_context: Any, _word: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(0))
+
+    return numba.int64(numba.int64), generate
+
+
+def _typed_prefetch(_context: Any, array: Any, _place: Any) -> Any:
+    """Start loading an element into the cache. A place outside the array does no harm."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        # For reading, into the nearest cache, as data.
+        values = [address, *map(ir.IntType(32), (0, 3, 1))]
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+        builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), values
+        )
+        return context.get_dummy_value()
+
+    return numba.void(array, numba.int64), generate
+
+
+_prefetch: Any = intrinsic(_typed_prefetch)
 _at_most: Any = intrinsic(_typed_at_most)
+_lowest_bit: Any = intrinsic(_typed_lowest_bit)
 
 
-def _walk(columns: Any, nodes: Any, roots: Any, owners: Any, values: Any, sums: Any) -> None:
+@register_jitable(forceinline=True, _nrt=False)
+def _going_left(block: Any, missing: Any, node: Any) -> Any:
+    return _at_most(block, node.test >> 1, node.threshold) | missing[node.test]
+
+
+@register_jitable(forceinline=True, _nrt=False)
+def _hand_out(reached: Any, done: int, owners: Any, leaves: Any) -> None:
+    """Write each row's leaves. A pass takes one row of each, as inner loops would mispredict."""
+    while done:
+        entries, done = done, 0
+        for entry in range(entries):
+            child, rows = reached[entry, 0], reached[entry, 1]
+            leaves[owners[np.uint64(~child)], np.uint64(_lowest_bit(rows))] = ~child
+            rows &= rows - 1
+            reached[np.uint64(done), 0], reached[np.uint64(done), 1] = child, rows
+            done += rows != 0
+
+
+def _walk(
+    columns: Any, nodes: Any, shared: Any, roots: Any, owners: Any, values: Any, sums: Any
+) -> None:
     # Unsigned indices spare numba's test for negative ones, and counting by flags spares branches.
     index = np.uint64
     width, most = len(columns), len(roots) * _LANES + 1
@@ -94,12 +159,15 @@ def _walk(columns: Any, nodes: Any, roots: Any, owners: Any, values: Any, sums: 
     # Each entry is a node or leaf, and the rows that have reached it.
     level, below = np.empty((most, 2), np.int64), np.empty((2 * most, 2), np.int64)
     reached, leaves = np.empty((most, 2), np.int64), np.empty((len(roots), _LANES), np.uint32)
+    answers = np.empty(len(shared), np.int64)
     for start in range(0, len(sums), _LANES):
         count = min(_LANES, len(sums) - start)
         for column in range(width):
             for row in range(count):
                 block[column, row] = columns[column, index(start + row)]
             missing[2 * column], missing[2 * column + 1] = 0, ~_at_most(block, column, np.inf)
+        for test in range(len(shared)):
+            answers[test] = _going_left(block, missing, shared[test])
         waiting = done = 0
         for root in roots:
             level[waiting, 0] = reached[done, 0] = root
@@ -110,22 +178,23 @@ def _walk(columns: Any, nodes: Any, roots: Any, owners: Any, values: Any, sums: 
         while waiting:
             for entry in range(waiting):
                 node, rows = nodes[index(level[entry, 0])], level[entry, 1]
-                left = _at_most(block, node.test >> 1, node.threshold) | missing[node.test]
+                left = answers[node.test] if len(shared) else _going_left(block, missing, node)
                 below[2 * entry, 0], below[2 * entry, 1] = node.left, rows & left
                 below[2 * entry + 1, 0], below[2 * entry + 1, 1] = node.right, rows & ~left
-            entries, waiting = 2 * waiting, 0
+            entries = 0
+            for entry in range(2 * waiting):
+                child, rows = below[entry, 0], below[entry, 1]
+                below[index(entries), 0], below[index(entries), 1] = child, rows
+                entries += rows != 0
+            waiting = 0
             for entry in range(entries):
                 child, rows = below[entry, 0], below[entry, 1]
                 level[index(waiting), 0] = reached[index(done), 0] = child
                 level[index(waiting), 1] = reached[index(done), 1] = rows
-                waiting += (rows != 0) & (child >= 0)
-                done += (rows != 0) & (child < 0)
-        for entry in range(done):
-            leaf, rows = np.uint32(~reached[entry, 0]), reached[entry, 1]
-            tree = owners[leaf]
-            for row in range(_LANES):
-                if rows >> row & 1:
-                    leaves[tree, row] = leaf
+                _prefetch(nodes, max(child, 0))
+                waiting += child >= 0
+                done += child < 0
+        _hand_out(reached, done, owners, leaves)
         for output in range(values.shape[1]):
             for row in range(count):
                 total = 0.0
