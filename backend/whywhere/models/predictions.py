@@ -131,6 +131,8 @@ def check_threshold(threshold: float | None) -> None:
 def decide(outputs: Floats, threshold: float | None, positive: int | None) -> Codes:
     """Return the index of each row's class."""
     if threshold is None or positive is None:
+        if outputs.shape[1] == 2:  # NumPy's argmax is slow on such short lines.
+            return (outputs[:, 1] > outputs[:, 0]).astype(np.intp)
         return np.asarray(outputs.argmax(axis=1))
     runner_up = np.delete(outputs, positive, axis=1).argmax(axis=1)
     return np.where(

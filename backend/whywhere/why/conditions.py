@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from whywhere.why.background import Attributes
-from whywhere.why.columns import Cell, Ints
+from whywhere.why.columns import Cell, Floats, Ints
 from whywhere.why.hybrids import Hybrids
 from whywhere.why.intervals import Condition, Side, sides
 from whywhere.why.outcome import Outcome
@@ -143,12 +144,15 @@ def _with_precision(hybrids: Hybrids, outcome: Outcome, rules: list[Conditions])
             places = np.resize(places, PRECISION_ROWS // len(places) * len(places))
         block = hybrids.keeping(frozenset(), places)
         for attribute, condition in conditions.items():
-            order = np.random.default_rng([background.seed, attribute]).permutation(len(places))
-            block[:, attribute] = condition.draw(
-                hybrids.cells[attribute], (order + 0.5) / len(order)
-            )
+            shares = _shuffled_shares(background.seed, attribute, len(places))
+            block[:, attribute] = condition.draw(hybrids.cells[attribute], shares)
         blocks.append(block)
     return [
         Printed(conditions, float(outcome.holds(outputs).mean()))
         for conditions, outputs in zip(rules, hybrids.outputs(blocks), strict=True)
     ]
+
+
+@lru_cache(maxsize=256)
+def _shuffled_shares(seed: int, attribute: int, count: int) -> Floats:
+    return (np.random.default_rng([seed, attribute]).permutation(count) + 0.5) / count

@@ -36,17 +36,20 @@ def differences(hybrids: Hybrids, sets: Sequence[Attributes]) -> list[Difference
     own = next(answers)
     found = []
     for omitted in sets:
-        error = np.zeros_like(own)
         if _is_everything(hybrids, omitted):
-            changes, weights = own - background.outputs, None
+            outputs, exact = background.outputs, True
+            weights = np.full(len(outputs), 1 / len(outputs))
         else:
             combinations = background.combinations(omitted)
-            changes, weights = own - next(answers), combinations.weights
-            if not combinations.exact:
-                unsampled = 1 - len(changes) / len(background.table)
-                error = np.sqrt(changes.var(axis=0, ddof=1) / len(changes) * unsampled)
-        mean, movement = (np.average(x, axis=0, weights=weights) for x in (changes, abs(changes)))
-        found.append(Difference(*(snapped(x, own) for x in (mean, error, movement))))
+            outputs, weights, exact = next(answers), combinations.weights, combinations.exact
+        # With a line for each class, the sums run along the memory.
+        changes, error = np.subtract(own[:, None], outputs.T, order="C"), np.zeros_like(own)
+        if not exact:
+            unsampled = 1 - len(outputs) / len(background.table)
+            error = np.sqrt(changes.var(axis=1, ddof=1) / len(outputs) * unsampled)
+        changes *= weights
+        measures = np.array([changes.sum(axis=1), error, abs(changes).sum(axis=1)])
+        found.append(Difference(*snapped(measures, own)))
     return found
 
 

@@ -1,6 +1,7 @@
 """The model's outputs for hybrids: rows that mix one row's values with the background's."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from whywhere.models.binding import BoundModel
 from whywhere.models.feeding import frame_of
 from whywhere.models.signature import ModelStoppedError
 from whywhere.why.background import Attributes, Background
-from whywhere.why.columns import MISSING_CODE, Cell, Flags, Floats, Ints
+from whywhere.why.columns import MISSING_CODE, Cell, Floats, Ints
 
 CELLS_PER_CALL = 4_000_000
 _MOST_SUSPECTS = 20
@@ -44,12 +45,13 @@ class Hybrids:
         self.cells = cells
         self.codes: Ints = np.array([cell.code for cell in cells], dtype=np.int32)
         self._keys: Ints = np.empty(0, dtype=np.int64)  # ascending
+        self._places: Ints = np.empty(0, dtype=np.int64)  # of each key's outputs
         self._outputs: Floats = np.empty((0, len(background.model.classes) or 1))
-        self._waiting: list[tuple[Ints, Ints]] = []  # blocks and their keys
+        self._waiting: list[Ints] = []
 
     def keeping(self, kept: Attributes, places: Ints) -> Ints:
         """Return these rows of the pool, with the row's own values in the kept attributes."""
-        block = self.background.pool_codes[:, places].T.copy()
+        block = self.background.pool_codes.take(places, axis=1).T.copy()
         block[:, list(kept)] = self.codes[list(kept)]
         return block
 
@@ -69,53 +71,68 @@ class Hybrids:
 
     def queue(self, blocks: Iterable[Ints]) -> None:
         """Send blocks that are needed later along with the next call."""
-        self._waiting += [(block, self._key(block)) for block in blocks]
+        self._waiting += blocks
 
     def outputs(self, blocks: Iterable[Ints]) -> list[Floats]:
         """Return each block's outputs. Blocks are read lazily, so that memory stays bounded."""
-        keys, cells = [], 0
+        found: list[Floats] = []
+        batch, cells = [], 0
         for block in blocks:
-            keys.append(self._key(block))
-            if not self._known(keys[-1]).all():
-                self._waiting.append((block, keys[-1]))
-                cells += block.size
+            batch.append(block)
+            cells += block.size
             if cells > CELLS_PER_CALL:
-                self._call()
-                cells = 0
-        if cells:
-            self._call()
-        return [self._outputs.take(self._keys.searchsorted(block), axis=0) for block in keys]
+                found += self._answers(batch)
+                batch, cells = [], 0
+        return found + self._answers(batch) if batch else found
 
     def own_output(self) -> Floats:
         """Return the outputs for the row itself."""
         return self.outputs([self.codes])[0]
 
-    def _key(self, block: Ints) -> Ints:
-        return np.asarray(np.einsum("...a,a", block, self.background.multipliers))
+    def _answers(self, blocks: list[Ints]) -> list[Floats]:
+        rows = [block.reshape(-1, len(self.codes)) for block in (*self._waiting, *blocks)]
+        self._waiting = []
+        places = self._places_of(np.concatenate(rows))
+        ends = list(accumulate(map(len, rows), initial=0))[-len(blocks) - 1 :]
+        return [
+            self._outputs.take(places[start:end].reshape(block.shape[:-1]), axis=0)
+            for block, (start, end) in zip(blocks, pairwise(ends), strict=True)
+        ]
 
-    def _known(self, keys: Ints) -> Flags:
-        if not len(self._keys):
-            return np.zeros(np.shape(keys), dtype=bool)
-        return np.asarray(self._keys.take(self._keys.searchsorted(keys), mode="clip") == keys)
-
-    def _call(self) -> None:
-        waiting, self._waiting = self._waiting, []
-        codes = np.concatenate([block.reshape(-1, len(self.codes)) for block, _ in waiting])
-        keys = np.concatenate([keys.ravel() for _, keys in waiting])
+    def _places_of(self, codes: Ints) -> Ints:
+        """Return where the hybrids' outputs are kept, after one call for those that are new."""
+        repeats, keys = pd.factorize(np.einsum("ra,a", codes, self.background.multipliers))
+        places: Ints = np.full(len(keys), -1)
+        known = len(self._outputs)
+        # Ascending keys are found several times faster.
+        order = keys.argsort()
+        if known:
+            at = np.minimum(self._keys.searchsorted(keys[order]), known - 1)
+            places[order] = np.where(self._keys[at] == keys[order], self._places[at], -1)
         # In their first order, similar rows are adjacent, which trees predict faster.
-        new = np.flatnonzero(~(pd.Index(keys, copy=False).duplicated() | self._known(keys)))
+        new = np.flatnonzero(places < 0)
+        if len(new):
+            source = np.empty_like(places)
+            source[repeats] = np.arange(len(codes))
+            outputs = self._call(codes.take(source[new], axis=0))
+            added = order[places[order] < 0]
+            places[new] = np.arange(known, known + len(new))
+            self._remember(keys[added], places[added], outputs)
+        return places[repeats]
+
+    def _remember(self, keys: Ints, places: Ints, outputs: Floats) -> None:
+        keys = np.concatenate([self._keys, keys])
+        order = keys.argsort(kind="stable")  # This merges two sorted runs.
+        self._keys, self._places = keys[order], np.concatenate([self._places, places])[order]
+        self._outputs = np.concatenate([self._outputs, outputs])
+
+    def _call(self, codes: Ints) -> Floats:
         try:
-            outputs = self._ask(codes.take(new, axis=0))
+            return self._ask(codes)
         except ModelError as error:
             if error.column is None and not isinstance(error, ModelStoppedError):
                 error.column = self._culprit()
             raise
-        order = keys[new].argsort()
-        keys = np.concatenate([self._keys, keys[new[order]]])
-        outputs = np.concatenate([self._outputs, outputs.take(order, axis=0)])
-        order = keys.argsort(kind="stable")  # This merges two sorted runs.
-        self._keys = keys[order]
-        self._outputs = outputs.take(order, axis=0)
 
     def _culprit(self) -> str | None:
         """Find a value of the row that the model rejects, by trying it in a background row."""
