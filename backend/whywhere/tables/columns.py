@@ -79,7 +79,7 @@ class TextColumn:
             )
         head = _head(cells)
         if self.kind == "date" or (self.kind is None and share(head, DATE) > 0.5):
-            return self._dates(_without_marks(cells))
+            return self._dates(cells)
         if self.kind == "number" or share(head, _NUMBER_LIKE) > 0.5:
             return self._numbers(cells)
         if not cells.null_count and share(head, "(?i)(true|false)$") == 1:
@@ -167,7 +167,10 @@ class TextColumn:
     def _dates(self, cells: pa.ChunkedArray) -> pd.Series | None:
         if (dates := plain_dates(cells)) is not None:
             return to_series(dates)
-        encoded = cells.combine_chunks().dictionary_encode()
+        present = _without_marks(cells)
+        if present is not cells and (dates := plain_dates(present)) is not None:
+            return to_series(dates)
+        encoded = present.combine_chunks().dictionary_encode()
         # 20240131 gets here only if the user says that it is a date.
         values = pc.replace_substring_regex(
             encoded.dictionary, r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3"
