@@ -40,7 +40,9 @@ class _Host:
 
     def prepare(self) -> bytes:
         from whywhere.models.host.formats import recognise
+        from whywhere.models.host.frames import Frames
 
+        self._frames = Frames()
         self._format = recognise(self._file)
         return b""
 
@@ -55,7 +57,7 @@ class _Host:
 
         batch = pa.ipc.open_stream(request).read_next_batch()
         if not isinstance(batch.schema.types[0], pa.FixedShapeTensorType):
-            outputs = self._model.run(batch.to_pandas(use_threads=False))
+            outputs = self._model.run(self._frames.of(batch))
         elif hasattr(self._model, "run_images"):
             outputs = self._model.run_images(batch[0].to_numpy_ndarray().copy())
         else:
