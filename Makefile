@@ -8,14 +8,17 @@ NODE_MODULES := frontend/node_modules/.package-lock.json
 LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--all-extras --no-header --no-annotate --group build
 
-.PHONY: run test lint lint-python lint-ui compiled api bench lock
+.PHONY: run test test-ui lint lint-python lint-ui compiled api bench lock
 
 run: .venv/run $(UI)
 	$(BIN)/whywhere serve $(ARGS)
 
-test: lint compiled $(UI)
+# On shared cores, OpenMP's spinning threads can make a test ten times slower.
+test: lint test-ui compiled $(UI)
+	OMP_WAIT_POLICY=passive $(BIN)/pytest -n 2 --dist loadscope --no-loadscope-reorder
+
+test-ui: $(NODE_MODULES)
 	cd frontend && $(BIN)/npm test
-	$(BIN)/pytest -n 2 --dist loadscope --no-loadscope-reorder
 
 # Otherwise each of the many processes that the tests start would compile for itself.
 compiled: .venv/dev

@@ -105,6 +105,8 @@ def run_pool(store: Store, *, parent: int | None = None) -> None:
     stopping = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
+    # Workers share the cores, and OpenMP's threads would spin while waiting for each other.
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     _PROCESSES.set_forkserver_preload([worker.__name__, "numba"])
     slots = [Slot(store) for _ in range(store.settings.workers)]
     next_upkeep = deadline = 0.0
