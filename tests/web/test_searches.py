@@ -57,7 +57,10 @@ def test_patterns_sort_by_a_second_metric(client, search):
     query = FPR | {"also": ["fnr"], "sort": "fnr_divergence"}
     top = client.ok("POST", f"{search}/patterns", {"query": query})["rows"][0]
     assert (top["count"], round(top["also"]["fnr"]["divergence"], 4)) == (915, 0.2364)
-    assert len(client.ok("POST", f"{search}/points", FPR)) == 154
+    points = client.ok("POST", f"{search}/points", FPR)
+    first = client.ok("POST", f"{search}/patterns", {"query": FPR})["rows"][0]
+    assert len(points) == 154
+    assert points[0].items() <= first.items()
 
 
 @pytest.mark.parametrize(

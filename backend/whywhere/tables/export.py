@@ -28,12 +28,17 @@ def plain(value: Any) -> Any:
     """
     if isinstance(value, str):
         return str(value)
+    if isinstance(value, Mapping):
+        return {
+            key if type(key) is str else value_label(key): item
+            if type(item) is str
+            else plain(item)
+            for key, item in value.items()
+        }
     if isinstance(value, float | np.floating | Decimal):
         # Through text, a float32 0.1 stays 0.1.
         number = float(value if isinstance(value, float) else str(value))
         return number if math.isfinite(number) else None
-    if isinstance(value, Mapping):
-        return {value_label(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | np.ndarray | pd.Series | pd.Index):
         return [plain(item) for item in value]
     if is_missing(value):
@@ -55,8 +60,11 @@ def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
 
 
 def _plain_cells(column: pd.Series) -> list[Any]:
-    if column.dtype in (np.float64, np.int64, bool) and np.isfinite(column.to_numpy()).all():
-        return column.tolist()
+    if column.dtype in (np.float64, np.int64, bool):
+        cells = column.tolist()
+        for position in np.flatnonzero(~np.isfinite(column.to_numpy())).tolist():
+            cells[position] = None
+        return cells
     return [plain(cell) for cell in (column.to_numpy() if column.dtype == object else column.array)]
 
 

@@ -210,7 +210,8 @@ def _launch(arguments: str, descriptors: tuple[int, ...]) -> subprocess.Popen[by
                 pass_fds=descriptors,
                 env=_ENVIRONMENT,
                 cwd="/",
-                start_new_session=True,
+                # Out of Ctrl-C's reach. In a new session, Linux would ignore a job's low priority.
+                process_group=0,
             )
         except Exception as error:  # noqa: BLE001
             started.set_exception(error)

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 from apiflask import APIBlueprint
 from flask import Response
+from pydantic import TypeAdapter
 
 from whywhere.errors import InputError
 from whywhere.tables.export import plain, records
@@ -25,6 +26,7 @@ blueprint = APIBlueprint("searches", __name__)
 
 SCATTER_POINTS = 2000
 EXPORT_PATTERNS = 50_000
+_POINTS = TypeAdapter(list[shapes.Subgroup])
 
 
 def _found(search_id: int) -> Subgroups:
@@ -128,9 +130,11 @@ def list_patterns(search_id: int, body: shapes.PatternRequest) -> dict[str, Any]
 @blueprint.input(shapes.PatternQuery, arg_name="body")
 @blueprint.output(list_of(shapes.Subgroup))
 @allow("viewer")
-def list_points(search_id: int, body: shapes.PatternQuery) -> list[dict[str, Any]]:
+def list_points(search_id: int, body: shapes.PatternQuery) -> Response:
     """Give up to 2,000 patterns for a scatter: the extremes and an even spread of the rest."""
-    return records(_found(search_id).points(_query(body), limit=SCATTER_POINTS))
+    points = records(_found(search_id).points(_query(body), limit=SCATTER_POINTS))
+    # APIFlask would check and write them one by one, which holds up every other request.
+    return Response(_POINTS.dump_json(_POINTS.validate_python(points)), mimetype="application/json")
 
 
 @blueprint.post("/searches/<int:search_id>/subgroup")
