@@ -32,6 +32,22 @@ class Combinations:
     exact: bool
 
 
+@dataclass(frozen=True, eq=False)
+class Distinct:
+    """Different `keys` in order of appearance, a row that has each, and every row's group."""
+
+    keys: Ints
+    positions: Ints
+    groups: Ints
+
+    @classmethod
+    def of(cls, row_keys: Ints) -> "Distinct":
+        groups, keys = pd.factorize(row_keys)
+        positions = np.empty(len(keys), dtype=np.intp)
+        positions[groups] = np.arange(len(groups))
+        return cls(keys, positions, groups)
+
+
 class Background:
     """A background table in the model's columns. Everything is computed on first use.
 
@@ -50,7 +66,7 @@ class Background:
         size = min(rows, _POOL_ROWS, max(EXACT_COMBINATIONS, _POOL_CELLS // width))
         self.pool: Ints = np.random.default_rng(seed).choice(rows, size, replace=False)
         # Fixed multipliers turn a row of codes into one 64-bit key.
-        self.multipliers = np.random.default_rng(0).integers(2**63, size=width) | 1
+        self._multipliers = np.random.default_rng(0).integers(2**63, size=width) | 1
         self.combinations = lru_cache(maxsize=width + 512)(self._combinations)
 
     @cached_property
@@ -111,6 +127,10 @@ class Background:
                 )
         return frozenset(map(self.model.features.index, names))
 
+    def distinct(self, codes: Ints) -> Distinct:
+        """Group equal rows of codes."""
+        return Distinct.of(np.einsum("ra,a", codes, self._multipliers))
+
     def _combinations(self, attributes: Attributes) -> Combinations:
         limit = EXACT_COMBINATIONS
         if len(attributes) == 1:
@@ -118,10 +138,9 @@ class Background:
             limit = min(limit, max(_FEWEST_COMBINATIONS, _SINGLES_CELLS // len(self.columns) ** 2))
         keys = np.zeros(len(self.table), dtype=np.int64)
         for attribute in attributes:
-            keys += self.columns[attribute].codes * self.multipliers[attribute]
-        groups, distinct = pd.factorize(keys)
-        if len(distinct) > limit:
+            keys += self.columns[attribute].codes * self._multipliers[attribute]
+        distinct = Distinct.of(keys)
+        if len(distinct.keys) > limit:
             return Combinations(self.pool[:limit], np.full(limit, 1 / limit), exact=False)
-        positions = np.empty(len(distinct), dtype=np.intp)
-        positions[groups] = np.arange(len(groups))
-        return Combinations(positions, np.bincount(groups) / len(groups), exact=True)
+        shares = np.bincount(distinct.groups) / len(keys)
+        return Combinations(distinct.positions, shares, exact=True)

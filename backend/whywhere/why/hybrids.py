@@ -5,7 +5,6 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from whywhere.errors import ModelError
 from whywhere.models.binding import BoundModel
@@ -101,7 +100,8 @@ class Hybrids:
 
     def _places_of(self, codes: Ints) -> Ints:
         """Return where the hybrids' outputs are kept, after one call for those that are new."""
-        repeats, keys = pd.factorize(np.einsum("ra,a", codes, self.background.multipliers))
+        distinct = self.background.distinct(codes)
+        keys = distinct.keys
         places: Ints = np.full(len(keys), -1)
         known = len(self._outputs)
         # Ascending keys are found several times faster.
@@ -112,13 +112,11 @@ class Hybrids:
         # In their first order, similar rows are adjacent, which trees predict faster.
         new = np.flatnonzero(places < 0)
         if len(new):
-            source = np.empty_like(places)
-            source[repeats] = np.arange(len(codes))
-            outputs = self._call(codes.take(source[new], axis=0))
+            outputs = self._call(codes.take(distinct.positions[new], axis=0))
             added = order[places[order] < 0]
             places[new] = np.arange(known, known + len(new))
             self._remember(keys[added], places[added], outputs)
-        return places[repeats]
+        return places[distinct.groups]
 
     def _remember(self, keys: Ints, places: Ints, outputs: Floats) -> None:
         keys = np.concatenate([self._keys, keys])

@@ -31,13 +31,11 @@ def explain_row(hybrids: Hybrids, index: int | None, settings: Settings) -> Lime
     columns = zip(cells, draws.T, strict=True)
     block = np.stack([_perturbed(*column) for column in columns]).T
     # Most samples are repeats. The first, the row itself, keeps its place.
-    places, keys = pd.factorize(block @ background.multipliers)
-    firsts = np.empty(len(keys), dtype=np.intp)
-    firsts[places] = np.arange(len(places))
-    block = block[firsts]
+    distinct = background.distinct(block)
+    block = block[distinct.positions]
     outputs = hybrids.outputs([block])[0]
     index, target = _target(background.model, outputs[0], index)
-    on, answers, repeats = block == hybrids.codes, outputs[:, index], np.bincount(places)
+    on, answers, repeats = block == hybrids.codes, outputs[:, index], np.bincount(distinct.groups)
     found = fit(on, answers, settings.max_features, repeats, _luck(block, on, answers, repeats))
     labels = [item_text(cell.column.name, value_label(cell.value)) for cell in cells]
     return Lime(**fields_of(found, target, background.model.features, "attribute", labels))

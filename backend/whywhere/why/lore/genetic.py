@@ -34,12 +34,12 @@ def breed(
     hybrids: Hybrids, axes: Sequence[Axis], random: np.random.Generator
 ) -> tuple[Outcome, Neighbours]:
     """Evolve both populations, with one model call for each generation."""
-    own, multipliers = hybrids.codes, hybrids.background.multipliers
+    own = hybrids.codes
     rows = _founders(hybrids, axes, random)
     hybrids.queue([rows])
     outcome = Outcome(hybrids.background, hybrids.own_output())
     for generation in range(GENERATIONS + 1):
-        rows = rows[np.sort(np.unique(rows @ multipliers, return_index=True)[1])]
+        rows = rows[hybrids.background.distinct(rows).positions]
         labels = outcome.labels(hybrids.outputs([rows])[0])
         # The paper's fitness: first the class that is sought, then nearness; never the row itself.
         nearest = 1 + gower(hybrids.cells, rows[1:].T).argsort(kind="stable")
