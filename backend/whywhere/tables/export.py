@@ -28,17 +28,12 @@ def plain(value: Any) -> Any:
     """
     if isinstance(value, str):
         return str(value)
-    if isinstance(value, Mapping):
-        return {
-            key if type(key) is str else value_label(key): item
-            if type(item) is str
-            else plain(item)
-            for key, item in value.items()
-        }
     if isinstance(value, float | np.floating | Decimal):
         # Through text, a float32 0.1 stays 0.1.
         number = float(value if isinstance(value, float) else str(value))
         return number if math.isfinite(number) else None
+    if isinstance(value, Mapping):
+        return {value_label(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | np.ndarray | pd.Series | pd.Index):
         return [plain(item) for item in value]
     if is_missing(value):
